@@ -1,0 +1,1 @@
+"""Multi-armed bandits: problems, agents and the engine that steps them."""

@@ -1,0 +1,98 @@
+"""What every bandit agent provides, and the memory that it works on."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bandit_tui.arrays import Array, Floats, Ints, Rng, argmax
+from bandit_tui.bandits.rewards import Rewards
+from bandit_tui.components import Component
+
+
+class Memory:
+    """All that one agent knows in a group of runs. Tables are shaped (arms, runs).
+
+    `coin` and `dice` hold this step's two uniform draws for each run. They are the same for
+    every agent, so agents that differ in one parameter part ways only where it matters.
+    """
+
+    def __init__(self, arms: int, runs: int, rewards: Rewards, rng: Rng) -> None:
+        self.arms, self.runs, self.rewards, self.rng = arms, runs, rewards, rng
+        self.t = 0
+        self.estimate = self.table()
+        self.count = self.table()
+        self.coin = self.dice = np.zeros(runs)
+        # The latest arm of each run, and its place in a flattened table.
+        self.arm: Ints = np.zeros(runs, np.intp)
+        self.cell: Ints = np.arange(runs)
+
+    def table(self, fill: float = 0.0) -> Floats:
+        return np.full((self.arms, self.runs), fill, float)
+
+    def best(self, scores: Array) -> Ints:
+        """Each run's highest-scoring arm, with ties broken at random."""
+        return argmax(scores, self.dice)
+
+    def explore(self, arm: Ints, chance: float) -> Ints:
+        """`arm`, with each run's choice swapped for a uniform one with probability `chance`."""
+        runs = (self.coin < chance).nonzero()[0]
+        if runs.size:
+            arm[runs] = self.dice.take(runs) * self.arms
+        return arm
+
+    def pulled(self, table: Floats) -> Floats:
+        """Each run's entry in `table` for the arm that it last pulled."""
+        return table.take(self.cell, mode="wrap")
+
+    def store(self, table: Floats, values: Floats | float) -> None:
+        table.ravel()[self.cell] = values
+
+    def add(self, table: Floats, amounts: Floats | float) -> Floats:
+        """Add to the pulled arms' entries, and return the new ones."""
+        values = self.pulled(table)
+        values += amounts
+        self.store(table, values)
+        return values
+
+    def average(self, reward: Floats) -> Floats:
+        """Count the pull and fold its reward into the arm's sample mean; return the counts."""
+        count, mean = self.add(self.count, 1.0), self.pulled(self.estimate)
+        if getattr(self.rewards, "binary", False):
+            # Rebuilt from the whole number of successes, so that equal records tie exactly.
+            mean = (np.rint(mean * (count - 1)) + reward) / count
+        else:
+            mean += (reward - mean) / count
+        self.store(self.estimate, mean)
+        return count
+
+    if TYPE_CHECKING:
+        # An agent may keep more here, under names of its own.
+        def __getattr__(self, name: str) -> Floats: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+
+class Agent(Component):
+    """A rule for pulling arms, applied to many runs at once.
+
+    The default pulls the arm with the highest `index` and keeps sample means.
+    """
+
+    def check(self, rewards: Rewards) -> None:
+        """Raise InputError if the agent cannot work with such rewards."""
+
+    def start(self, m: Memory) -> None:
+        """Prepare the memory before the first step."""
+
+    def tries_each(self, m: Memory) -> bool:
+        """Whether the first steps go to each arm once, in a random order."""
+        return True
+
+    def index(self, m: Memory) -> Floats:
+        """The score that each arm competes with."""
+        return m.estimate
+
+    def choose(self, m: Memory) -> Ints:
+        return m.best(self.index(m))
+
+    def learn(self, m: Memory, reward: Floats) -> None:
+        m.average(reward)

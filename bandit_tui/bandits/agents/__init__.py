@@ -1,0 +1,1 @@
+"""One agent per file. Every file here is found and registered on start-up."""

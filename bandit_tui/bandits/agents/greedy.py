@@ -1,0 +1,69 @@
+import math
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from bandit_tui.arrays import Floats, Ints
+from bandit_tui.bandits.agent import Agent, Memory
+from bandit_tui.params import param
+
+
+class Greedy(Agent, name="greedy"):
+    """Always pulls the arm with the highest estimate.
+
+    Q += size * (r - Q), from Q = initial. The size is 1/N (average), alpha (constant), or
+    alpha / (1 - (1 - alpha)^N) (unbiased). Under all three, the initial estimate takes part in
+    every comparison until the arm's first pull, as Zheng (2021) points out.
+    Sutton and Barto (2018), sections 2.2 to 2.6 and exercise 2.7.
+    """
+
+    initial: float = param(
+        0.0,
+        step=0.5,
+        sweep=range(-4, 6),
+        when=lambda a: not a.try_each,
+        help="The estimate that an arm holds until its first pull",
+    )
+    try_each: bool = param(False, help="Pull each arm once first, which removes `initial`")
+    update: Literal["average", "constant", "unbiased"] = param(
+        "average", help="Step size of an estimate: 1/N, alpha, or from 1 down to alpha"
+    )
+    alpha: float = param(
+        0.1,
+        above=0,
+        high=1,
+        when=lambda a: a.update != "average",
+        help="Step size of the constant and unbiased updates",
+    )
+
+    def start(self, m: Memory) -> None:
+        m.estimate.fill(0 if self.try_each else self.initial)
+
+    def tries_each(self, m: Memory) -> bool:
+        return self.try_each
+
+    def learn(self, m: Memory, reward: Floats) -> None:
+        if self.update == "average" or (self.try_each and m.t <= m.arms):
+            m.average(reward)
+            return
+        count = m.add(m.count, 1.0)
+        size: Floats | float = self.alpha
+        if self.update == "unbiased" and self.alpha < 1:
+            size = -self.alpha / np.expm1(count * math.log1p(-self.alpha))
+        estimate = m.pulled(m.estimate)
+        m.store(m.estimate, estimate + size * (reward - estimate))
+
+
+class EpsilonGreedy(Greedy, name="epsilon-greedy"):
+    """Pulls any arm at random with probability epsilon, and is otherwise greedy.
+
+    The random arm may be the greedy one. Sutton and Barto (2018), section 2.2.
+    """
+
+    short: ClassVar[str] = "ε-greedy"
+    headline: ClassVar[str] = "epsilon"
+
+    epsilon: float = param(0.1, low=0, high=1, help="The chance of pulling an arm at random")
+
+    def choose(self, m: Memory) -> Ints:
+        return m.explore(super().choose(m), self.epsilon)

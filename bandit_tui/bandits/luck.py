@@ -1,0 +1,67 @@
+"""Shared luck: the bandits and random draws that every agent in a group of runs faces."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_tui.arrays import Floats, Rng, accumulate, stream
+from bandit_tui.bandits.problem import Bandit
+
+_MEANS, _NOISE, _DRIFT, _CHOICES, _AGENT = range(5)
+
+
+def group_size(arms: int) -> int:
+    """Runs stepped together. It depends on the arms alone, so nothing else moves a number."""
+    return min(2000, max(25, 250_000 // arms))
+
+
+def starting_means(problem: Bandit, seed: int, group: int, runs: int) -> Floats:
+    if problem.one_draw():
+        return np.repeat(problem.draw_means(stream(seed, _MEANS, 0), 1), runs, axis=1)
+    return np.ascontiguousarray(problem.draw_means(stream(seed, _MEANS, group), runs), float)
+
+
+class Block(NamedTuple):
+    """The luck of some consecutive steps. Each array's first axis is the step."""
+
+    first: int
+    means: Floats
+    best: Floats
+    noise: Floats
+    choices: Floats
+
+
+class Luck:
+    def __init__(self, problem: Bandit, seed: int, group: int, runs: int) -> None:
+        self.problem, self.seed, self.group, self.runs = problem, seed, group, runs
+        self.means = starting_means(problem, seed, group, runs)
+        self.t = 0
+        # Blocks that fit the processor's cache.
+        self.length = max(4, min(256, 64_000 // runs, 640_000 // self.means.size))
+        self._jumps = list(reversed(problem.jumps()))
+        self._noise, self._drift, self._choices = (
+            stream(seed, key, group) for key in (_NOISE, _DRIFT, _CHOICES)
+        )
+
+    def agent_stream(self) -> Rng:
+        """Further randomness for an agent. Each agent gets its own copy of the same stream."""
+        return stream(self.seed, _AGENT, self.group)
+
+    def next(self, last: int) -> Block:
+        """The next block, which ends at step `last` or before."""
+        if self._jumps and self._jumps[-1].after == self.t:
+            self.means = np.repeat(np.array(self._jumps.pop().means)[:, None], self.runs, axis=1)
+        stop = min(last, self.t + self.length, *(jump.after for jump in self._jumps[-1:]))
+        first, steps, self.t = self.t + 1, stop - self.t, stop
+        means = self.means[None]
+        if walk := self.problem.walk():
+            moves = self._drift.normal(0, walk, (steps, *self.means.shape))
+            path = accumulate(np.concatenate([means, moves]))
+            means, self.means = path[:-1], path[-1].copy()
+        return Block(
+            first,
+            np.broadcast_to(means, (steps, *self.means.shape)),
+            means.max(axis=1),
+            self.problem.luck(self._noise, (steps, self.runs)),
+            self._choices.random((steps, 2, self.runs)),
+        )

@@ -1,0 +1,43 @@
+from bandit_tui.arrays import Floats, Ints, Rng
+from bandit_tui.bandits.problem import Testbed
+from bandit_tui.bandits.rewards import Normal
+from bandit_tui.params import param
+
+
+class Gaussian(Testbed, name="gaussian"):
+    """Each reward is the arm's mean plus Gaussian noise.
+
+    The defaults are the ten-armed testbed of Sutton and Barto (2018), section 2.3.
+    """
+
+    noise: float = param(1.0, low=0, step=0.5, help="Standard deviation of a reward")
+    mean: float = param(
+        0.0, step=1, when=lambda p: p.means is None, help="Centre of the drawn means"
+    )
+    spread: float = param(
+        1.0,
+        low=0,
+        step=0.25,
+        when=lambda p: p.means is None,
+        help="Standard deviation of the drawn means",
+    )
+    drift: float = param(0.0, low=0, help="Standard deviation of each mean's step in a random walk")
+
+    @property
+    def rewards(self) -> Normal:
+        drawn = self.means is None and self.spread > 0
+        return Normal(self.noise, (self.mean, self.spread) if drawn else None)
+
+    def random_means(self, rng: Rng, shape: tuple[int, int]) -> Floats:
+        return rng.normal(self.mean, self.spread, shape)
+
+    def luck(self, rng: Rng, shape: tuple[int, ...]) -> Floats:
+        draws = rng.standard_normal(shape)
+        draws *= self.noise
+        return draws
+
+    def pay(self, arm: Ints, mean: Floats, luck: Floats) -> Floats:
+        return mean + luck
+
+    def walk(self) -> float:
+        return self.drift

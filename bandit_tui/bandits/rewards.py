@@ -1,0 +1,92 @@
+"""What an algorithm may assume about rewards: that they are bounded, or Gaussian."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_tui.arrays import Floats
+
+_TINY = 1e-300
+
+
+def kl(p: Floats | float, q: Floats | float) -> Floats:
+    """The divergence between Bernoulli(p) and Bernoulli(q), with 0 ln 0 = 0."""
+    ones = p * np.log(np.maximum(p, _TINY) / np.maximum(q, _TINY))
+    zeros = (1 - p) * np.log(np.maximum(1 - p, _TINY) / np.maximum(1 - q, _TINY))
+    divergence: Floats = np.maximum(ones + zeros, 0)
+    return divergence
+
+
+def kl_upper(p: Floats, level: Floats) -> Floats:
+    """The largest q with kl(p, q) <= level.
+
+    Newton's method on u = -ln(1 - q), in which kl is convex and nearly straight. It starts
+    above the root and so stays above it: what error is left only widens an interval.
+    """
+    rest = np.maximum(1 - p, 1e-16)
+    level = np.maximum(level, 1e-14)
+    target = level - p * np.log(np.maximum(p, _TINY)) - rest * np.log(rest)
+    # To start: kl exceeds (q - p)^2 / 2v for v = 1/4, 1 - p or q, and exceeds its linear part.
+    reach = np.sqrt(2 * level * np.minimum(rest, 0.25))
+    reach = np.minimum(reach, level + np.sqrt(level * (level + 2 * p)))
+    u = np.minimum(-np.log(np.maximum(rest - reach, _TINY)), target / rest)
+    for _ in range(4):
+        q = -np.expm1(-u)
+        u = u - (rest * u - p * np.log(q) - target) * q / np.maximum(q - p, 1e-16)
+        u = np.maximum(u, 1e-16)
+    upper: Floats = np.maximum(-np.expm1(-u), p)
+    return upper
+
+
+@dataclass(frozen=True)
+class Bounded:
+    """Rewards lie between `low` and `high`; if `binary`, they are 0 or 1."""
+
+    low: float = 0.0
+    high: float = 1.0
+    binary: bool = False
+
+    @property
+    def span(self) -> float:
+        """The range in Hoeffding's inequality."""
+        return self.high - self.low
+
+    def unit(self, reward: Floats) -> Floats:
+        if (self.low, self.high) == (0, 1):
+            return reward
+        return np.clip((reward - self.low) / (self.span or 1), 0, 1)
+
+    def divergence(self, mean: Floats, other: Floats) -> Floats:
+        return kl(self.unit(mean), self.unit(other))
+
+    def upper(self, mean: Floats, level: Floats) -> Floats:
+        """The highest mean within divergence `level` of `mean`."""
+        return self.low + self.span * kl_upper(self.unit(mean), level)
+
+    def lower(self, mean: Floats, level: Floats) -> Floats:
+        return self.high - self.span * kl_upper(1 - self.unit(mean), level)
+
+
+@dataclass(frozen=True)
+class Normal:
+    """Rewards are a mean plus Gaussian noise. `prior` is the (mean, sd) of the means, if known."""
+
+    sigma: float
+    prior: tuple[float, float] | None = None
+
+    @property
+    def span(self) -> float:
+        """Gaussian tails obey Hoeffding's inequality for a range of two sigma."""
+        return 2 * self.sigma
+
+    def divergence(self, mean: Floats, other: Floats) -> Floats:
+        return (mean - other) ** 2 / (2 * max(self.sigma**2, 1e-200))
+
+    def upper(self, mean: Floats, level: Floats) -> Floats:
+        return mean + self.sigma * np.sqrt(2 * level)
+
+    def lower(self, mean: Floats, level: Floats) -> Floats:
+        return mean - self.sigma * np.sqrt(2 * level)
+
+
+Rewards = Bounded | Normal

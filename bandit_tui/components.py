@@ -1,0 +1,126 @@
+"""Anything with a name and parameters: agents, problems, and the kinds of experiment."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self, dataclass_transform
+
+from bandit_tui.errors import InputError, unknown
+from bandit_tui.params import Param, param, show
+
+REGISTRY: dict[str, type["Component"]] = {}
+
+
+def plain(value: Any) -> Any:
+    """A parameter's value in the lists and dicts that TOML and JSON hold."""
+    if hasattr(value, "_asdict"):
+        return {key: plain(item) for key, item in value._asdict().items()}
+    return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def normal_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    """`table` with `Try-Each` and the like spelt `try_each`."""
+    spelt: dict[str, Any] = {}
+    for key, value in table.items():
+        name = str(key).strip().lower().replace("-", "_").replace(" ", "_")
+        if name in spelt:
+            raise InputError(f"{name} is given twice; keep one")
+        spelt[name] = value
+    return spelt
+
+
+@dataclass_transform(kw_only_default=True, field_specifiers=(param,))
+class Component:
+    """An immutable, checked set of parameters. Subclassing with `name=` registers it.
+
+    It behaves as a frozen dataclass, but generates no code: sixty dataclasses would be a
+    tenth of the start-up time.
+    """
+
+    name: ClassVar[str] = ""
+    params: ClassVar[dict[str, Param]] = {}
+    # Its name in labels, and the parameter that labels always show, as in "ε-greedy 0.1".
+    short: ClassVar[str] = ""
+    headline: ClassVar[str] = ""
+
+    def __init_subclass__(cls, name: str = "") -> None:
+        super().__init_subclass__()
+        hints = inspect.get_annotations(cls, eval_str=True)
+        own = {
+            key: value.typed(key, hints.get(key, float))
+            for key, value in vars(cls).items()
+            if isinstance(value, Param)
+        }
+        cls.params = own | {key: value for key, value in cls.params.items() if key not in own}
+        if name:
+            taken = REGISTRY.get(name)
+            if taken and taken.__module__ != cls.__module__:
+                raise InputError(f"the name '{name}' is taken; choose another")
+            cls.name, cls.short = name, vars(cls).get("short", name)
+            REGISTRY[name] = cls
+
+    def __init__(self, /, **values: Any) -> None:
+        values = normal_keys(values)
+        for key in values:
+            if key not in self.params:
+                raise unknown("key", key, self.params)
+        for key, spec in self.params.items():
+            vars(self)[key] = spec.read(values.get(key, spec.default))
+        self.settle()
+
+    def settle(self) -> None:
+        """Check the parameters against each other."""
+
+    def __setattr__(self, key: str, value: Any) -> None:
+        raise AttributeError(f"{self.name} is immutable; keep what changes in its memory")
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and self.identity() == other.identity()  # type: ignore[attr-defined]
+
+    def __hash__(self) -> int:
+        if "_hash" not in vars(self):
+            vars(self)["_hash"] = hash((self.name, self.identity()))
+        return int(vars(self)["_hash"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        # String hashes differ from one process to the next.
+        return {key: value for key, value in vars(self).items() if key != "_hash"}
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{key}={value!r}" for key, value in self.changed().items())
+        return f"{type(self).__name__}({settings})"
+
+    def identity(self) -> tuple[Any, ...]:
+        """All that its results depend on."""
+        return tuple(getattr(self, key) for key in self.params)
+
+    def values(self) -> dict[str, Any]:
+        """Every parameter that is set, defaults included."""
+        values = {key: plain(getattr(self, key)) for key in self.params}
+        return {key: value for key, value in values.items() if value is not None}
+
+    def changed(self) -> dict[str, Any]:
+        values = self.values().items()
+        return {key: value for key, value in values if value != plain(self.params[key].default)}
+
+    def matters(self, key: str) -> bool:
+        when = self.params[key].when
+        return when is None or when(self)
+
+    def edit(self, /, **changes: Any) -> Self:
+        return type(self)(**self.values() | changes)
+
+    def label(self, *, omit: tuple[str, ...] = ()) -> str:
+        words = [self.short]
+        if self.headline and self.headline not in omit:
+            words.append(show(getattr(self, self.headline)))
+        for key, value in self.changed().items():
+            if key != self.headline and key not in omit and self.matters(key):
+                if isinstance(value, bool):
+                    words.append(key if value else f"no {key}")
+                else:
+                    words.append(value if self.params[key].choices else f"{key}={show(value)}")
+        return " ".join(words)
+
+    @classmethod
+    def summary(cls) -> str:
+        return (inspect.getdoc(cls) or "").partition("\n")[0]

@@ -1,0 +1,1 @@
+"""What an experiment is, how each kind divides into tasks, and its statistics."""

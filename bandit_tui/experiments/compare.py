@@ -1,0 +1,127 @@
+"""Bandit agents side by side, on shared luck."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from bandit_tui.bandits.agent import Agent
+from bandit_tui.bandits.engine import Player
+from bandit_tui.bandits.luck import Luck, group_size
+from bandit_tui.bandits.problem import Bandit
+from bandit_tui.components import Component
+from bandit_tui.experiments.kind import Kind
+from bandit_tui.experiments.spec import Experiment
+from bandit_tui.experiments.stats import Estimate, critical_value
+from bandit_tui.experiments.tally import METRICS, Curves, Tally
+from bandit_tui.params import param
+
+# With fewer runs, a difference's spread is too often zero by accident.
+FEWEST_FOR_VERDICT = 5
+
+
+class Race:
+    """The task: some agents stepping through one group's luck."""
+
+    def __init__(self, luck: Luck, agents: Sequence[Agent], steps: int, bins: int | None) -> None:
+        self.luck, self.steps = luck, steps
+        self.lanes = {a: (Player(a, luck), Tally(steps, bins, luck.runs)) for a in agents}
+
+    @property
+    def progress(self) -> float:
+        return self.luck.t / self.steps
+
+    def advance(self) -> None:
+        block = self.luck.next(self.steps)
+        for player, tally in self.lanes.values():
+            tally.add(block.first, *player.play(block))
+
+    def take(self) -> dict[Agent, Curves]:
+        return {agent: tally.take() for agent, (_, tally) in self.lanes.items()}
+
+    def drop(self, agent: Agent) -> None:
+        del self.lanes[agent]
+
+
+class Compare(Kind, name="compare"):
+    """Bandit agents side by side, step by step."""
+
+    agent_type: ClassVar[type[Component]] = Agent
+    problem_type: ClassVar[type[Component]] = Bandit
+    default_problem: ClassVar[dict[str, Any]] = {"type": "gaussian"}
+    together: ClassVar[int] = 4
+    bins: ClassVar[int | None] = None
+
+    steps: int = param(1000, low=1, high=1e9, help="Pulls in each run")
+
+    def check(self, problem: Bandit, agent: Agent) -> None:
+        agent.check(problem.rewards)
+
+    def group_size(self, problem: Bandit) -> int:
+        return group_size(problem.size)
+
+    def luck(self, problem: Bandit, group: int) -> Luck:
+        return Luck(problem, self.seed, group, self.runs_in(problem, group))
+
+    def task(self, problem: Bandit, agents: Sequence[Agent], group: int) -> Race:
+        return Race(self.luck(problem, group), agents, self.steps, self.bins)
+
+    def report(self, experiment: Experiment, records: Sequence[Curves]) -> list[dict[str, Any]]:
+        reports: list[dict[str, Any]] = []
+        for record in records:
+            curves = {"step": record.steps} | dict(zip(METRICS, record.points.mean.T, strict=True))
+            errors = dict(zip(METRICS, record.points.se.T, strict=True))
+            reports.append(record.score(self.steps) | {"curves": curves, "curves_se": errors})
+        points = enumerate(experiment.points)
+        shown = [index for index, point in points if not experiment.entries[point.entry].hidden]
+        for index, standing in zip(
+            shown, standings([records[index] for index in shown], self.steps), strict=True
+        ):
+            reports[index] |= {"verdict": standing.verdict, "against_best": standing.difference}
+        return reports
+
+
+def paired(first: Curves, second: Curves, step: int, metric: str) -> tuple[Estimate, int]:
+    """First minus second, run by run, at the last checkpoint passed; and the runs behind it.
+
+    Reward is taken from the true means of the arms pulled, as minus the regret per step.
+    """
+    row = first.checkpoint(step)
+    runs = min(first.by_run.shape[2], second.by_run.shape[2])
+    if row < 0:
+        return Estimate(math.nan, math.nan), 0
+    column = 0 if metric == "optimal" else 1
+    gaps = first.by_run[row, column, :runs].astype(np.float64) - second.by_run[row, column, :runs]
+    per = first.timeline.checkpoints[row]
+    return Estimate.of(gaps / {"reward": -per, "optimal": per, "regret": 1}[metric] + 0.0), runs
+
+
+class Standing(NamedTuple):
+    """`difference` is against the leader, and `margin` is half its corrected 95% interval."""
+
+    verdict: str
+    leader: bool
+    difference: Estimate
+    margin: float
+
+
+def standings(records: Sequence[Curves], step: int, metric: str = "reward") -> list[Standing]:
+    """Who is "ahead", "behind" or "too close to call" after `step` steps."""
+    if not records:
+        return []
+    sign = -1 if metric == "regret" else 1
+    scores = [sign * paired(record, records[0], step, metric)[0].mean for record in records]
+    leader = int(np.argmax(scores))
+    # The leader is picked from the data, so any pair could have been the one tested.
+    pairs = math.comb(len(records), 2)
+    table = []
+    for index, record in enumerate(records):
+        difference, runs = paired(record, records[leader], step, metric)
+        margin = critical_value(runs, pairs) * difference.se
+        clear = runs >= FEWEST_FOR_VERDICT and -sign * difference.mean > margin
+        verdict = "behind" if clear else "too close to call"
+        table.append(Standing(verdict, index == leader, difference, margin))
+    if sum(standing.verdict == "behind" for standing in table) == len(table) - 1:
+        table[leader] = table[leader]._replace(verdict="ahead")
+    return table

@@ -1,0 +1,121 @@
+"""An experiment: settings, a problem and agents. It is checked when made, and never changes."""
+
+import itertools
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bandit_tui.components import Component
+from bandit_tui.errors import InputError, at
+from bandit_tui.experiments.kind import Job, Kind
+from bandit_tui.params import show
+
+MAX_AGENTS = 100
+MAX_POINTS = 1000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An agent as listed in an experiment. In a sweep, `axes` make it a family of agents."""
+
+    agent: Component
+    label: str = ""
+    hidden: bool = False
+    axes: tuple[tuple[str, tuple[Any, ...]], ...] = ()
+    # Picks its colour, which it keeps when others are added or deleted.
+    slot: int = 0
+
+    def values(self) -> dict[str, Any]:
+        return self.agent.values() | {key: list(values) for key, values in self.axes}
+
+    def edit(self, key: str, raw: Any) -> "Entry":
+        """With one parameter set. A list makes a scalar parameter an axis."""
+        spec = self.agent.params.get(key)
+        axes = dict(self.axes)
+        if spec and spec.type is not tuple and isinstance(raw, list | tuple):
+            if not 1 <= len(raw) <= MAX_POINTS:
+                raise InputError(f"{key} must list 1 to {MAX_POINTS} values, not {len(raw)}")
+            axes[key] = tuple(dict.fromkeys(map(spec.read, raw)))
+            raw = axes[key][0]
+        else:
+            axes.pop(key, None)
+        return replace(self, agent=self.agent.edit(**{key: raw}), axes=tuple(axes.items()))
+
+
+class Point(NamedTuple):
+    """One agent with every parameter fixed, and the index of the entry that it comes from."""
+
+    entry: int
+    label: str
+    job: Job
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What makes an experiment a lesson."""
+
+    title: str = ""
+    caption: str = ""
+    source: str = ""
+    exercise: str = ""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    kind: Kind
+    problem: Component
+    entries: tuple[Entry, ...]
+    notes: Notes = Notes()
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.entries) <= MAX_AGENTS:
+            raise InputError(
+                f"an experiment takes 1 to {MAX_AGENTS} agents, not {len(self.entries)}"
+            )
+        count = sum(math.prod(len(values) for _, values in e.axes) for e in self.entries)
+        if count > MAX_POINTS:
+            raise InputError(f"the sweep has {count:,} points; shorten it to {MAX_POINTS:,}")
+        for entry in self.entries:
+            if entry.axes and not self.kind.takes_axes:
+                raise InputError(
+                    f"{entry.agent.name}: {entry.axes[0][0]} is a list, which only a sweep "
+                    f"takes; give one value, or use the kind sweep"
+                )
+            if len(entry.axes) > 2:
+                raise InputError(f"{entry.agent.name}: at most two parameters can be lists")
+        for point in self.points:
+            with at(point.job.agent.name):
+                self.kind.check(self.problem, point.job.agent)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """A distinct name for each entry."""
+        seen: Counter[str] = Counter()
+        labels = []
+        for entry in self.entries:
+            label = entry.label or entry.agent.label(omit=tuple(dict(entry.axes)))
+            seen[label] += 1
+            labels.append(label if seen[label] == 1 else f"{label} #{seen[label]}")
+        return labels
+
+    @cached_property
+    def points(self) -> list[Point]:
+        points = []
+        for index, entry in enumerate(self.entries):
+            axes = dict(entry.axes)
+            for values in itertools.product(*axes.values()):
+                setting = dict(zip(axes, values, strict=True))
+                agent = entry.agent.edit(**setting) if setting else entry.agent
+                words = [self.labels[index], *(f"{k}={show(v)}" for k, v in setting.items())]
+                points.append(Point(index, " ".join(words), Job(self.kind, self.problem, agent)))
+        return points
+
+    def with_entry(self, index: int, entry: Entry | None) -> "Experiment":
+        """With the entry at `index` replaced, deleted, or added if that is past the end."""
+        middle = () if entry is None else (entry,)
+        return replace(self, entries=self.entries[:index] + middle + self.entries[index + 1 :])
+
+    def free_slot(self) -> int:
+        return min(set(range(len(self.entries) + 1)) - {entry.slot for entry in self.entries})

@@ -1,0 +1,94 @@
+"""Means with standard errors, and the intervals built on them."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_tui.arrays import Array, Floats
+
+
+class Estimate(NamedTuple):
+    """A mean over runs. One run has no standard error: `se` is then NaN."""
+
+    mean: float
+    se: float
+
+    @classmethod
+    def of(cls, values: Array) -> "Estimate":
+        moments = Moments.of(np.asarray(values, float)[None])
+        return cls(float(moments.mean[0]), float(moments.se[0]))
+
+
+class Moments(NamedTuple):
+    """Means over `runs` runs, and the sums of squared deviations from them."""
+
+    runs: int
+    mean: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, values: Floats) -> "Moments":
+        """Reduce the last axis."""
+        runs = values.shape[-1]
+        # Measured from the first run, which keeps precision and gives equal runs zero spread.
+        shifted = values - values[..., :1]
+        total = shifted.sum(axis=-1)
+        squares = np.vecdot(shifted, shifted) - total * total / runs
+        return cls(runs, values[..., 0] + total / runs, np.maximum(squares, 0))
+
+    @property
+    def se(self) -> Floats:
+        return np.sqrt(self.squares / (self.runs * (self.runs - 1) or math.nan))
+
+    def then(self, *later: "Moments") -> "Moments":
+        """The same runs, with more rows."""
+        parts = (self, *later)
+        mean = np.concatenate([part.mean for part in parts])
+        return Moments(self.runs, mean, np.concatenate([part.squares for part in parts]))
+
+    def beside(self, other: "Moments") -> "Moments":
+        """The same rows over both sets of runs (Chan, Golub and LeVeque, 1979)."""
+        runs, gap = self.runs + other.runs, other.mean - self.mean
+        squares = self.squares + other.squares + gap * gap * (self.runs * other.runs / runs)
+        return Moments(runs, self.mean + gap * (other.runs / runs), squares)
+
+
+def beta_cdf(x: float, a: float, b: float) -> float:
+    """The regularised incomplete beta function, by its continued fraction (DLMF 8.17.22).
+
+    Importing scipy for it would double the start-up time.
+    """
+    if not 0 < x < 1:
+        return float(x >= 1)
+    if x > (a + 1) / (a + b + 2):
+        return 1 - beta_cdf(1 - x, b, a)
+    fraction = 1.0
+    for m in range(20 + 2 * int(min(a, b) ** 0.5) + int(max(a, b) ** 0.35), -1, -1):
+        fraction = 1 - (a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1)) / fraction
+        if m:
+            fraction = 1 + m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m)) / fraction
+    scale = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+    return math.exp(scale + a * math.log(x) + b * math.log1p(-x)) / (a * fraction)
+
+
+def _solve(rising: Callable[[float], float], target: float) -> float:
+    """Where a rising function on [0, 1] reaches `target`."""
+    low, high = 0.0, 1.0
+    for _ in range(45):
+        middle = (low + high) / 2
+        low, high = (middle, high) if rising(middle) < target else (low, middle)
+    return (low + high) / 2
+
+
+@lru_cache(maxsize=256)
+def critical_value(runs: int, comparisons: int = 1) -> float:
+    """Standard errors on each side of a 95% Student interval, Bonferroni-corrected."""
+    if runs < 2:
+        return math.nan
+    # Past this the value moves by under a part in a thousand, and only downwards.
+    freedom = min(runs - 1, 20_000)
+    x = _solve(lambda x: beta_cdf(x, freedom / 2, 0.5), 0.05 / max(comparisons, 1))
+    return math.sqrt(freedom * (1 - x) / x)

@@ -1,0 +1,162 @@
+"""Between an Experiment and the plain tables that files, flags and results hold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+import numpy as np
+
+from bandit_tui import __version__
+from bandit_tui.components import Component, normal_keys
+from bandit_tui.errors import InputError, at, quoted, unknown
+from bandit_tui.experiments import catalog
+from bandit_tui.experiments.kind import Kind
+from bandit_tui.experiments.spec import MAX_AGENTS, Entry, Experiment, Notes
+from bandit_tui.experiments.stats import Estimate
+from bandit_tui.params import Param
+
+FORMAT = 1
+Table = dict[str, Any]
+NOTES = [field.name for field in fields(Notes)]
+_LABEL, _HIDDEN = Param("", name="label", type=str), Param(False, name="hidden", type=bool)
+
+
+def _table(raw: Any) -> Table:
+    if isinstance(raw, str):
+        return {"type": raw}
+    if not isinstance(raw, Mapping):
+        raise InputError(f"expected a table with a type, not {quoted(raw)}")
+    return normal_keys(raw)
+
+
+def read_entry(raw: Any, slot: int = 0) -> Entry:
+    table = _table(raw)
+    agent_type = catalog.find("agent", table.pop("type", None))
+    label = table.pop("label", "")
+    label = _LABEL.read(str(label) if isinstance(label, int | float) else label)
+    hidden = _HIDDEN.read(table.pop("hidden", False))
+    with at(agent_type.name):
+        for key in table.keys() - agent_type.params.keys():
+            raise unknown("key", key, [*agent_type.params, "label"])
+        lists = {key: value for key, value in table.items() if isinstance(value, list | tuple)}
+        agent = agent_type(**{key: table[key] for key in table if key not in lists})
+        entry = Entry(agent, label, hidden, slot=slot)
+        for key, values in lists.items():
+            entry = entry.edit(key, values)
+    return entry
+
+
+def read_problem(raw: Any) -> Component:
+    table = _table(raw)
+    problem_type = catalog.find("problem", table.pop("type", None))
+    with at(problem_type.name):
+        return problem_type(**table)
+
+
+def _read_kind(name: Any, entries: Sequence[Entry]) -> type[Kind]:
+    if name is None:
+        options = [catalog.KINDS[k] for k in catalog.kinds_of("agent", type(entries[0].agent))]
+        swept = any(entry.axes for entry in entries)
+        return next((kind for kind in options if kind.takes_axes == swept), options[0])
+    if str(name).strip().lower() not in catalog.KINDS:
+        raise unknown("kind", name, catalog.KINDS)
+    return catalog.KINDS[name.strip().lower()]
+
+
+def _check_belongs(role: str, component: Component, kind: type[Kind]) -> None:
+    kinds = catalog.kinds_of(role, type(component))
+    if kind.name not in kinds:
+        raise InputError(
+            f"the {role} {component.name} belongs to the kind {' or '.join(kinds)}, and this "
+            f"experiment is of kind {kind.name}; see `bandit-tui list {role}s`"
+        )
+
+
+def _misplaced(key: str, kind: type[Kind]) -> InputError:
+    """The error for a top-level key that this kind does not use."""
+    for flag, role in (("-a", "agent"), ("-p", "problem")):
+        owners = catalog.members(catalog.base(kind, role)).values()
+        having = [owner for owner in owners if key in owner.params]
+        if owner := min(having, key=lambda owner: owner.headline != key, default=None):
+            return InputError(
+                f"{key} is not a setting of the kind {kind.name}; give it to the {role}, "
+                f"as in {flag} {owner.name}:{key}=..."
+            )
+    if others := [name for name, other in catalog.KINDS.items() if key in other.params]:
+        return InputError(
+            f"{key} is a setting of the kind {' and '.join(others)}, and this experiment is of "
+            f"kind {kind.name}, which takes {', '.join(kind.params)}"
+        )
+    return unknown("key", key, [*kind.params, "kind", "problem", "agents", *NOTES])
+
+
+def from_table(raw: Mapping[str, Any]) -> Experiment:
+    table = normal_keys(raw)
+    if (version := table.pop("format", FORMAT)) != FORMAT:
+        raise InputError(f"format {quoted(version)} is not format {FORMAT}; upgrade bandit-tui")
+    listed = table.pop("agents", None)
+    listed = [listed] if isinstance(listed, str | Mapping) else listed
+    if not isinstance(listed, list | tuple) or not 1 <= len(listed) <= MAX_AGENTS:
+        for key in table:
+            if key.startswith("agen"):
+                raise unknown("key", key, ["agents"])
+        raise InputError(f'list 1 to {MAX_AGENTS} agents, each as [[agents]] with type = "..."')
+    entries = []
+    for slot, item in enumerate(listed):
+        with at(f"agent {slot + 1}"):
+            entries.append(read_entry(item, slot))
+    kind = _read_kind(table.pop("kind", None), entries)
+    with at("problem"):
+        problem = read_problem(table.pop("problem", kind.default_problem))
+    for entry in entries:
+        _check_belongs("agent", entry.agent, kind)
+    _check_belongs("problem", problem, kind)
+    notes = {key: Param("", name=key, type=str).read(table.pop(key, "")) for key in NOTES}
+    for key in table:
+        if key not in kind.params:
+            raise _misplaced(key, kind)
+    return Experiment(kind(**table), problem, tuple(entries), Notes(**notes))
+
+
+def to_table(experiment: Experiment) -> Table:
+    """The experiment with every default filled in."""
+    agents = [
+        {"type": entry.agent.name}
+        | entry.values()
+        | {key: value for key in ("label", "hidden") if (value := getattr(entry, key))}
+        for entry in experiment.entries
+    ]
+    problem = {"type": experiment.problem.name} | experiment.problem.values()
+    notes = {key: text for key, text in asdict(experiment.notes).items() if text}
+    settings = {"kind": experiment.kind.name} | experiment.kind.values()
+    return notes | settings | {"problem": problem, "agents": agents}
+
+
+def result(experiment: Experiment, records: Sequence[Any]) -> Table:
+    """The whole result, holding arrays and Estimates. `strict` makes it fit for JSON."""
+    reports = experiment.kind.report(experiment, records)
+    agents = [
+        {"label": label, "type": job.agent.name, "params": job.agent.values()} | report
+        for (_, label, job), report in zip(experiment.points, reports, strict=True)
+    ]
+    return {
+        "format": FORMAT,
+        "version": __version__,
+        "experiment": to_table(experiment),
+        "agents": agents,
+    }
+
+
+def strict(value: Any) -> Any:
+    """`value` in plain lists and dicts, with None for a number that is not finite."""
+    if isinstance(value, Estimate):
+        value = value._asdict()
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype.kind != "f" or np.isfinite(value).all():
+            return value.tolist()
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [strict(item) for item in value]
+    return None if isinstance(value, float) and not np.isfinite(value) else value

@@ -1,0 +1,160 @@
+"""Reduces every step of every run to curves and checkpoints, in flat memory."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_tui.arrays import Array, Floats, Ints, accumulate
+from bandit_tui.experiments.stats import Estimate, Moments
+
+METRICS = ("reward", "optimal", "regret")
+PAIRED_RUNS = 20_000
+EVERY_STEP = 10_000
+
+
+class Timeline(NamedTuple):
+    """The last step of each point on a curve, and the steps at which totals are kept."""
+
+    points: Ints
+    checkpoints: Ints
+
+
+def _spread(steps: int, even: int, early: int = 0) -> Ints:
+    """Up to `even` evenly spaced steps, and `early` more that are even on a log axis."""
+    marks = [*np.linspace(0, steps, even + 1)[1:], *np.geomspace(1, steps, early)]
+    return np.array(sorted({max(1, round(mark)) for mark in marks}))
+
+
+@lru_cache(maxsize=16)
+def timeline(steps: int, bins: int | None = None) -> Timeline:
+    if bins:
+        return Timeline(_spread(steps, bins), np.array([steps]))
+    if steps <= EVERY_STEP:
+        return Timeline(np.arange(1, steps + 1), _spread(steps, 50, 14))
+    checkpoints = _spread(steps, 32, 32)
+    points = sorted({*_spread(steps, 2000, 1000), *checkpoints})
+    return Timeline(np.array(points), checkpoints)
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """One agent's results so far. Moments have a column for each of METRICS."""
+
+    timeline: Timeline
+    # Reward and optimal share within each point's stretch of steps; regret since step 1.
+    points: Moments
+    # Totals since step 1 at each checkpoint.
+    totals: Moments
+    # (checkpoint, optimal pulls or regret, run), for paired comparisons.
+    by_run: Array
+
+    @property
+    def runs(self) -> int:
+        return self.points.runs
+
+    @property
+    def nbytes(self) -> int:
+        return 3 * self.points.mean.nbytes + self.by_run.nbytes
+
+    @property
+    def steps(self) -> Ints:
+        return self.timeline.points[: len(self.points.mean)]
+
+    @property
+    def reached(self) -> int:
+        return int(self.steps[-1]) if len(self.steps) else 0
+
+    def then(self, later: "Curves") -> "Curves":
+        points, totals = self.points.then(later.points), self.totals.then(later.totals)
+        return Curves(self.timeline, points, totals, np.concatenate([self.by_run, later.by_run]))
+
+    def beside(self, other: "Curves") -> "Curves":
+        by_run = self.by_run
+        if (room := PAIRED_RUNS - self.runs) > 0:
+            by_run = np.concatenate([by_run, other.by_run[..., :room]], axis=2)
+        points, totals = self.points.beside(other.points), self.totals.beside(other.totals)
+        return Curves(self.timeline, points, totals, by_run)
+
+    @cached_property
+    def running(self) -> Floats:
+        """At each point: reward per step and optimal share since step 1, and total regret."""
+        running = self.points.mean.copy()
+        widths = np.diff(self.steps, prepend=0)[:, None]
+        running[:, :2] = np.cumsum(running[:, :2] * widths, axis=0) / self.steps[:, None]
+        return running
+
+    def checkpoint(self, step: int) -> int:
+        """The last checkpoint at or before `step`; -1 if there is none."""
+        return int(np.searchsorted(self.timeline.checkpoints, step, "right")) - 1
+
+    def score(self, step: int) -> dict[str, Estimate]:
+        """Each metric over steps 1 to `step`, with the errors of the last checkpoint passed."""
+        row = self.checkpoint(step)
+        passed = int(self.timeline.checkpoints[row])
+        per = np.array([passed, passed, 1])
+        if passed == step:
+            means = self.totals.mean[row] / per
+        else:
+            means = self.running[np.searchsorted(self.steps, step, "right") - 1]
+        errors = self.totals.se[row] / per if row >= 0 else np.full(3, np.nan)
+        return dict(zip(METRICS, map(Estimate, means.tolist(), errors.tolist()), strict=True))
+
+
+class Tally:
+    """Collects one agent's Curves in one group of runs, block by block."""
+
+    def __init__(self, steps: int, bins: int | None, runs: int) -> None:
+        self.scale, self.runs = (steps, bins), runs
+        self.total = np.zeros((3, runs))
+        # Reward and optimal pulls since the last point.
+        self.pending = np.zeros((2, runs))
+        self._points: list[Moments] = []
+        self._totals: list[Floats] = []
+
+    def add(self, first: int, reward: Floats, regret: Floats) -> None:
+        """Take in a block's (steps, runs) arrays, which start at step `first`."""
+        points, checkpoints = timeline(*self.scale)
+        span = [first, first + len(reward)]
+        optimal = (regret == 0).astype(float)
+        regret[0] += self.total[2]
+        accumulate(regret)
+
+        def total(rows: int) -> Floats:
+            gains = [values[:rows].sum(axis=0) for values in (reward, optimal)]
+            return np.array([*(self.total[:2] + gains), regret[rows - 1]])
+
+        passed = checkpoints[slice(*checkpoints.searchsorted(span))]
+        self._totals += [total(step - first + 1) for step in passed]
+        self.total = total(len(reward))
+
+        low, high = points.searchsorted(span)
+        widths = points[low:high] - np.append(points[low - 1] if low else 0, points[low:high])[:-1]
+        if len(widths) < len(reward) or widths[0] > 1:
+            ends = points[low:high] - first + 1
+            reward = _bin(reward, self.pending[0], ends, widths)
+            optimal = _bin(optimal, self.pending[1], ends, widths)
+            regret = regret[ends - 1]
+        if len(widths):
+            _, means, squares = zip(*map(Moments.of, (reward, optimal, regret)), strict=True)
+            self._points.append(Moments(self.runs, np.array(means).T, np.array(squares).T))
+
+    def take(self) -> Curves:
+        """What has been added since the last call."""
+        totals = np.reshape(self._totals, (-1, 3, self.runs))
+        points = Moments.of(totals[:0]).then(*self._points)
+        self._points, self._totals = [], []
+        by_run = totals[:, 1:].astype(np.float32)
+        return Curves(timeline(*self.scale), points, Moments.of(totals), by_run)
+
+
+def _bin(values: Floats, pending: Floats, ends: Ints, widths: Ints) -> Floats:
+    """Average the rows up to each of `ends`. What is left over waits in `pending`."""
+    bins = np.empty((len(ends), len(pending)))
+    start = 0
+    for row, end in enumerate(ends):
+        bins[row] = (pending + values[start:end].sum(axis=0)) / widths[row]
+        pending[:], start = 0, end
+    pending += values[start:].sum(axis=0)
+    return bins

@@ -1,0 +1,49 @@
+"""Reading and writing whole files, with errors that a user can act on."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from bandit_tui.errors import InputError, unknown
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(megabytes * 1_000_000 + 1)
+    except FileNotFoundError:
+        near = [other.name for other in path.parent.glob(f"*{path.suffix}")][:200]
+        guess = str(unknown("file", path.name, near)).partition("; did you mean")[2]
+        fix = f"did you mean{guess}" if guess else "check the path"
+        raise InputError(f"{path}: no such file; {fix}") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
+    if len(data) > megabytes * 1_000_000:
+        raise InputError(f"{path}: the file is past the limit of {megabytes} MB")
+    return data
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Write all of `data` or leave `path` as it was."""
+    try:
+        if path.exists() and not path.is_file() and not path.is_dir():
+            path.write_bytes(data)  # A pipe or a device cannot be swapped for another.
+            return
+        target = path.resolve()
+        draft = target.with_name(f".bandit-tui-{secrets.token_hex(6)}.tmp")
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.is_file():
+                # Swapping would get round a file's being read-only, so ask the system first.
+                target.open("ab").close()
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path}: not written: {cause}; choose another place") from None

@@ -1,0 +1,171 @@
+"""Keeps a pool busy with the jobs that are wanted, and remembers finished ones."""
+
+import itertools
+import queue
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any
+
+from bandit_tui.components import Component
+from bandit_tui.errors import InputError
+from bandit_tui.experiments.kind import Job, Task
+from bandit_tui.work.outcome import Outcome
+from bandit_tui.work.pools import Pool
+from bandit_tui.work.slices import Start, advance
+
+CACHE_BYTES = 48_000_000
+# Seconds that an unwanted slice may hold a worker before the worker is killed.
+PATIENCE = 1.0
+_OPEN_BATCHES = 25
+_RETRIES = 2
+
+
+@dataclass(eq=False)
+class _Batch:
+    """Jobs that share their tasks."""
+
+    outcomes: dict[Component, Outcome]
+    started: int = 0
+
+
+@dataclass(eq=False)
+class _Ticket:
+    """One task of a batch, between slices or out with a worker."""
+
+    batch: _Batch
+    group: int
+    agents: set[Component]
+    task: Task | None = None
+    sent: float = 0.0
+    crashes: int = 0
+
+
+class Session:
+    """Call `want`, then `pump` whenever `wake` is called. It never blocks unless asked to."""
+
+    def __init__(self, pool: Pool, seconds: float, wake: Callable[[], Any] = int) -> None:
+        self.pool, self.seconds, self.wake = pool, seconds, wake
+        self.outcomes: dict[Job, Outcome] = {}
+        self._batches: list[_Batch] = []
+        self._waiting: list[_Ticket] = []
+        self._out: dict[Future[Any], _Ticket] = {}
+        self._back: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._batches or self._out)
+
+    @property
+    def tasks_left(self) -> int:
+        firsts = (next(iter(batch.outcomes.values())) for batch in self._batches)
+        return sum(outcome.groups - outcome.merged for outcome in firsts)
+
+    def want(self, jobs: Iterable[Job]) -> None:
+        """Work on these and on nothing else. What is known or under way is not started again."""
+        wanted = dict.fromkeys(jobs)
+        for batch in self._batches:
+            batch.outcomes = {a: o for a, o in batch.outcomes.items() if o.job in wanted}
+        spare = [o for job, o in self.outcomes.items() if job not in wanted and o.done]
+        sizes = itertools.accumulate(outcome.nbytes for outcome in reversed(spare))
+        kept = spare[len(spare) - sum(size <= CACHE_BYTES for size in sizes) :]
+        fresh = {job: Outcome(job) for job in wanted if job not in self.outcomes}
+        known = self.outcomes | fresh
+        self.outcomes = {o.job: o for o in kept} | {job: known[job] for job in wanted}
+        for (kind, _), alike in itertools.groupby(fresh.values(), lambda o: o.job[:2]):
+            outcomes = list(alike)
+            count = -(-len(outcomes) // kind.together)
+            # A whole number of rounds for the workers, where that leaves luck worth sharing.
+            if count > 1:
+                count = min(len(outcomes), count + -count % self.pool.workers)
+            self._batches[:0] = [
+                _Batch({o.job.agent: o for o in outcomes[i::count]}) for i in range(count)
+            ]
+        self._dispatch()
+
+    def pump(self, timeout: float = 0) -> bool:
+        """Take in finished slices and send out more. Returns whether anything came in."""
+        arrived = [future for future in self._arrivals(timeout) if self._receive(future)]
+        stale = [ticket.sent for ticket in self._out.values() if not ticket.batch.outcomes]
+        if stale and time.monotonic() - min(stale) > PATIENCE:
+            self._restart()
+        self._dispatch()
+        return bool(arrived)
+
+    def _arrivals(self, timeout: float) -> Iterator[Future[Any]]:
+        try:
+            yield self._back.get(timeout=timeout)
+            while True:
+                yield self._back.get_nowait()
+        except queue.Empty:
+            return
+
+    def _receive(self, future: Future[Any]) -> bool:
+        if (ticket := self._out.get(future)) is None:
+            return False
+        if error := future.exception():
+            for lost in list(self._out.values()):
+                lost.crashes += 1
+                if lost.crashes > _RETRIES:
+                    cause = str(error).partition("\n")[0].partition(". ")[0]
+                    self._fail(lost.batch, f"its worker died {lost.crashes} times: {cause}")
+            self._restart()
+            return True
+        del self._out[future]
+        if isinstance(reply := future.result(), InputError):
+            self._fail(ticket.batch, str(reply))
+            return True
+        for agent, outcome in ticket.batch.outcomes.items():
+            outcome.receive(ticket.group, reply.records[agent], reply.progress)
+        if reply.task:
+            ticket.task, ticket.crashes = reply.task, 0
+            self._waiting.append(ticket)
+        return True
+
+    def _fail(self, batch: _Batch, message: str) -> None:
+        outcomes, batch.outcomes = batch.outcomes, {}
+        for agent, outcome in outcomes.items():
+            outcome.reset()
+            if len(outcomes) == 1:
+                outcome.error = message
+            else:
+                # Run each alone, to learn whose fault it was.
+                self._batches.append(_Batch({agent: outcome}))
+
+    def _restart(self) -> None:
+        self._waiting += self._out.values()
+        self._out = {}
+        self.pool.restart()
+
+    def _dispatch(self) -> None:
+        self._batches = [b for b in self._batches if any(o.pending for o in b.outcomes.values())]
+        self._waiting = [ticket for ticket in self._waiting if ticket.batch.outcomes]
+        for batch in self._batches[:_OPEN_BATCHES]:
+            first = next(iter(batch.outcomes.values()))
+            # Staying near the merged groups keeps memory flat.
+            while batch.started < min(first.groups, first.merged + self.pool.depth):
+                self._waiting.append(_Ticket(batch, batch.started, set(batch.outcomes)))
+                batch.started += 1
+        # First groups are what the screen plays; within a group, tasks take turns.
+        self._waiting.sort(key=lambda ticket: (ticket.group, ticket.sent))
+        # After a crash they run one at a time, so that the culprit takes no one with it.
+        suspects = any(ticket.crashes for ticket in (*self._waiting, *self._out.values()))
+        while self._waiting and len(self._out) < (1 if suspects else self.pool.depth):
+            self._send(self._waiting.pop(0))
+
+    def _send(self, ticket: _Ticket) -> None:
+        agents = ticket.batch.outcomes
+        if ticket.task:
+            for agent in ticket.agents - agents.keys():
+                ticket.task.drop(agent)
+        ticket.agents, ticket.sent = set(agents), time.monotonic()
+        kind, problem, _ = next(iter(agents.values())).job
+        state = ticket.task or Start(kind, problem, tuple(agents), ticket.group)
+        future = self.pool.submit(advance, state, self.seconds)
+        self._out[future] = ticket
+        future.add_done_callback(self._returned)
+
+    def _returned(self, future: Future[Any]) -> None:
+        self._back.put(future)
+        self.wake()

@@ -1,0 +1,55 @@
+"""The one function that workers run: advance a task for a moment, and hand it back."""
+
+import time
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import bandit_tui
+from bandit_tui.arrays import tuned
+from bandit_tui.components import Component
+from bandit_tui.errors import InputError
+from bandit_tui.experiments.kind import Kind, Record, Task
+
+
+class Start(NamedTuple):
+    """A task that has not been built yet. Building allocates, so the worker does it."""
+
+    kind: Kind
+    problem: Component
+    agents: tuple[Component, ...]
+    group: int
+
+
+class Slice(NamedTuple):
+    task: Task | None
+    progress: float
+    records: Mapping[Component, Record]
+
+
+def advance(state: Start | Task, seconds: float) -> Slice | InputError:
+    """Work for about `seconds`. Where a slice ends never changes a number."""
+    deadline = time.monotonic() + seconds
+    try:
+        with tuned():
+            task = state.kind.task(*state[1:]) if isinstance(state, Start) else state
+            task.advance()
+            while task.progress < 1 and time.monotonic() < deadline:
+                task.advance()
+            return Slice(task if task.progress < 1 else None, task.progress, task.take())
+    except InputError as error:
+        return error
+    except (Exception, SystemExit) as error:
+        return InputError(explain(error))
+
+
+def explain(error: BaseException) -> str:
+    """The error with its file and line, preferring a plugin's own to ours and numpy's."""
+    libraries = tuple(str(Path(module.__file__ or "").parent) for module in (bandit_tui, np))
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith((*libraries, "<frozen"))]
+    frame = (own or frames)[-1]
+    return f"{Path(frame.filename).name}, line {frame.lineno}: {type(error).__name__}: {error}"
