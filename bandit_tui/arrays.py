@@ -6,6 +6,7 @@ State is shaped (arms, runs), so that reducing over arms streams along contiguou
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -65,14 +66,14 @@ def accumulate(rows: Array) -> Array:
     """Turn `rows` into running totals down the first axis, in place."""
     if rows[0].size < 4 * FEW_RUNS:
         return np.cumsum(rows, axis=0, out=rows)
-    for before, row in zip(rows, rows[1:], strict=False):
+    for before, row in pairwise(rows):
         row += before
     return rows
 
 
 def softmax(scores: Floats) -> Floats:
     """Each column as probabilities in proportion to exp(score)."""
-    weights = scores - np.maximum.reduce(scores)
+    weights: Floats = scores - np.maximum.reduce(scores)
     np.exp(weights, out=weights)
     weights *= 1 / np.add.reduce(weights)
     return weights

@@ -74,7 +74,7 @@ class Component:
         raise AttributeError(f"{self.name} is immutable; keep what changes in its memory")
 
     def __eq__(self, other: object) -> bool:
-        return type(self) is type(other) and self.identity() == other.identity()  # type: ignore[attr-defined]
+        return type(self) is type(other) and self.identity() == other.identity()
 
     def __hash__(self) -> int:
         if "_hash" not in vars(self):
@@ -124,3 +124,8 @@ class Component:
     @classmethod
     def summary(cls) -> str:
         return (inspect.getdoc(cls) or "").partition("\n")[0]
+
+    @classmethod
+    def detail(cls) -> str:
+        """The rest of its docstring: the formula and the citation."""
+        return " ".join((inspect.getdoc(cls) or "").partition("\n")[2].split())

@@ -66,7 +66,7 @@ def _read_changes(raw: Any) -> tuple[Change, ...]:
             raw = tomllib.loads(f"changes = {raw.strip() or '[]'}")["changes"]
         except (tomllib.TOMLDecodeError, RecursionError):
             raise InputError(f"cannot read {quoted(raw)}; {example}") from None
-    changes = []
+    changes: list[Change] = []
     for number, entry in enumerate(raw if isinstance(raw, list | tuple) else [raw], 1):
         with at(f"change {number}"):
             table = normal_keys(entry) if isinstance(entry, dict) else {}
@@ -112,6 +112,10 @@ class Testbed(Bandit):
                     raise InputError(f"it lists {len(means)} means for {self.arms} arms")
                 if limits.high < HUGE:
                     limits.read(means)
+
+    def changed(self) -> dict[str, Any]:
+        implied = len(self.means) if self.means else 10
+        return {k: v for k, v in super().changed().items() if (k, v) != ("arms", implied)}
 
     def edit(self, /, **changes: Any) -> Self:
         # New means decide the number of arms.

@@ -47,6 +47,7 @@ class Race:
 class Compare(Kind, name="compare"):
     """Bandit agents side by side, step by step."""
 
+    short: ClassVar[str] = "Compare"
     agent_type: ClassVar[type[Component]] = Agent
     problem_type: ClassVar[type[Component]] = Bandit
     default_problem: ClassVar[dict[str, Any]] = {"type": "gaussian"}

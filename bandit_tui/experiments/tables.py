@@ -63,7 +63,7 @@ def _read_kind(name: Any, entries: Sequence[Entry]) -> type[Kind]:
     return catalog.KINDS[name.strip().lower()]
 
 
-def _check_belongs(role: str, component: Component, kind: type[Kind]) -> None:
+def check_belongs(role: str, component: Component, kind: type[Kind]) -> None:
     kinds = catalog.kinds_of(role, type(component))
     if kind.name not in kinds:
         raise InputError(
@@ -72,7 +72,7 @@ def _check_belongs(role: str, component: Component, kind: type[Kind]) -> None:
         )
 
 
-def _misplaced(key: str, kind: type[Kind]) -> InputError:
+def misplaced(key: str, kind: type[Kind]) -> InputError:
     """The error for a top-level key that this kind does not use."""
     for flag, role in (("-a", "agent"), ("-p", "problem")):
         owners = catalog.members(catalog.base(kind, role)).values()
@@ -88,6 +88,15 @@ def _misplaced(key: str, kind: type[Kind]) -> InputError:
             f"kind {kind.name}, which takes {', '.join(kind.params)}"
         )
     return unknown("key", key, [*kind.params, "kind", "problem", "agents", *NOTES])
+
+
+def kind_for(table: Table) -> str:
+    """The kind that a table without agents asks for."""
+    if "kind" in table:
+        return _read_kind(table["kind"], ()).name
+    if "problem" in table:
+        return catalog.kinds_of("problem", catalog.find("problem", table["problem"]["type"]))[0]
+    return next(iter(catalog.KINDS))
 
 
 def from_table(raw: Mapping[str, Any]) -> Experiment:
@@ -109,12 +118,12 @@ def from_table(raw: Mapping[str, Any]) -> Experiment:
     with at("problem"):
         problem = read_problem(table.pop("problem", kind.default_problem))
     for entry in entries:
-        _check_belongs("agent", entry.agent, kind)
-    _check_belongs("problem", problem, kind)
+        check_belongs("agent", entry.agent, kind)
+    check_belongs("problem", problem, kind)
     notes = {key: Param("", name=key, type=str).read(table.pop(key, "")) for key in NOTES}
     for key in table:
         if key not in kind.params:
-            raise _misplaced(key, kind)
+            raise misplaced(key, kind)
     return Experiment(kind(**table), problem, tuple(entries), Notes(**notes))
 
 

@@ -8,6 +8,11 @@ from pathlib import Path
 from bandit_tui.errors import InputError, unknown
 
 
+def expand(text: str) -> Path:
+    """A typed path, with `~` as the home folder."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own raises on "~typo"
+
+
 def read_bytes(path: Path, megabytes: int) -> bytes:
     try:
         with path.open("rb") as file:

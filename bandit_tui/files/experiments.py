@@ -3,19 +3,21 @@
 import os
 import sys
 import tomllib
+from functools import cache
 from pathlib import Path
 
 import tomli_w
 
 from bandit_tui.components import normal_keys
 from bandit_tui.errors import InputError, at, unknown
-from bandit_tui.experiments.spec import Experiment
-from bandit_tui.experiments.tables import FORMAT, Table, from_table, to_table
-from bandit_tui.files.disk import read_bytes, write_bytes
+from bandit_tui.experiments.spec import Experiment, Notes
+from bandit_tui.experiments.tables import FORMAT, NOTES, Table, from_table, kind_for, to_table
+from bandit_tui.files.disk import expand, read_bytes, write_bytes
 
 MAX_MEGABYTES = 20
 
 
+@cache
 def lessons() -> dict[str, Path]:
     """Each lesson's file by its name, in teaching order."""
     files = sorted((Path(__file__).parent.parent / "lessons").glob("*.toml"))
@@ -24,10 +26,10 @@ def lessons() -> dict[str, Path]:
 
 def locate(source: str) -> Path:
     """The file that a lesson's name or a path stands for."""
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's raises on "~typo"
+    path = expand(source)
     if source.lower() in lessons():
         return lessons()[source.lower()]
-    if path.name == source and not path.suffix and not os.path.exists(path):  # noqa: PTH110
+    if path.name == source and not path.suffix and not os.path.lexists(path):
         raise unknown("lesson", source, lessons())
     return path
 
@@ -45,28 +47,48 @@ def parse(data: bytes) -> Table:
         ) from None
 
 
-def read_table(source: str) -> Table:
-    """The table in a lesson, a file, or standard input for `-`."""
+@cache
+def notes(lesson: str) -> Notes:
+    return Notes(**{key: text for key, text in _read(lesson).items() if key in NOTES})
+
+
+def first_lesson(kind: str) -> str:
+    return next(name for name in lessons() if _read(name).get("kind", "compare") == kind)
+
+
+def _read(source: str) -> Table:
     if source == "-":
         data = sys.stdin.buffer.read(MAX_MEGABYTES * 1_000_000)
     else:
         data = read_bytes(locate(source), MAX_MEGABYTES)
-    with at(place(source)):
+    with at(_place(source)):
         return parse(data)
 
 
-def place(source: str) -> str:
+def _place(source: str) -> str:
     return "standard input" if source == "-" else source
 
 
-def load(source: str) -> Experiment:
-    table = read_table(source)
-    with at(place(source)):
-        return from_table(table)
+def load(source: str | None, overrides: Table | None = None) -> Experiment:
+    """A lesson, a file, or standard input for `-`, with `overrides` in place of its own keys.
+
+    With no source, the first lesson of the kind supplies agents where none are given.
+    """
+    overrides = overrides or {}
+    if source is None and "agents" in overrides:
+        return from_table(overrides)
+    table = _read(source or first_lesson(kind_for(overrides)))
+    if "agents" in overrides or "problem" in overrides:
+        # What it says about itself would no longer be true.
+        table = {key: value for key, value in table.items() if key not in NOTES}
+    if source is None:
+        return from_table(table | overrides)
+    with at(_place(source) + (" with these options" if overrides else "")):
+        return from_table(table | overrides)
 
 
 def save(experiment: Experiment, path: Path) -> None:
-    table = {"format": FORMAT} | to_table(experiment)
+    table: Table = {"format": FORMAT} | to_table(experiment)
     agents = table.pop("agents")
     # The library would put short agents on one line each; sections are easier to edit.
     sections = [tomli_w.dumps(table), *(f"[[agents]]\n{tomli_w.dumps(a)}" for a in agents)]

@@ -1,10 +1,13 @@
-"""Places where slices run. Each takes a slice and gives a future."""
+"""Places where slices run. Each takes a call and gives a future."""
 
 import os
-import signal
+import pickle
+import queue
+import subprocess
+import sys
 import threading
-import time
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any
 
 MAX_WORKERS = 256
@@ -26,70 +29,87 @@ class Pool:
         future.set_result(call[0](*call[1:]))
         return future
 
-    def restart(self) -> None:
-        """Abandon whatever is running, and be ready for more."""
+    def abandon(self, future: Future[Any]) -> None:
+        """Free the worker that a slice is stuck on."""
 
     def close(self) -> None:
         """Abandon whatever is running."""
 
 
 class Processes(Pool):
-    """Local worker processes. With `background` they are silent and yield to the screen."""
+    """Local worker processes. With `background` they are silent and yield to the screen.
+
+    Each has a pipe of its own. The standard pools and loky share one, and hang for good if a
+    worker is killed while writing to it.
+    """
 
     def __init__(self, workers: int, background: bool = False) -> None:
         self.workers, self.background = workers, background
         self.depth = workers if background else 2 * workers
-        self._open()
+        self._calls: queue.SimpleQueue[tuple[Future[Any], Any] | None] = queue.SimpleQueue()
+        self._running: dict[Future[Any], subprocess.Popen[bytes]] = {}
+        self._closed = False
+        self._processes = [self._start() for _ in range(workers)]
+        for seat in range(workers):
+            threading.Thread(target=self._attend, args=(seat,), daemon=True).start()
 
-    def _open(self) -> None:
-        from loky import ProcessPoolExecutor
-
-        self._executor = ProcessPoolExecutor(
-            self.workers,
-            initializer=_settle_in,
-            initargs=(os.getpid(), self.background),
-            env={"OPENBLAS_NUM_THREADS": "1"},
+    def _start(self) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [sys.executable, "-Pm", "bandit_tui.work.worker", str(5 * self.background)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if self.background else None,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+            # Out of reach of Ctrl+C, which is the parent's to handle.
+            process_group=0 if os.name == "posix" else None,
         )
-        # Workers inherit the mask, which keeps Ctrl+C from them even while they start.
-        mask = getattr(signal, "pthread_sigmask", lambda *_: ())
-        before = mask(0, {signal.SIGINT})
-        try:
-            self._executor.submit(int)
-        finally:
-            mask(2, before)
+
+    def _attend(self, seat: int) -> None:
+        import cloudpickle
+
+        while (item := self._calls.get()) and not self._closed:
+            future, call = item
+            process = self._running[future] = self._processes[seat]
+            assert process.stdin and process.stdout
+            try:
+                pickle.dump(cloudpickle.dumps(call), process.stdin)
+                process.stdin.flush()
+                future.set_result(pickle.load(process.stdout))
+            except Exception as error:
+                _end(process)
+                if not self._closed:
+                    self._processes[seat] = self._start()
+                gone = isinstance(error, EOFError | OSError | pickle.UnpicklingError)
+                future.set_exception(
+                    OSError(f"exit status {process.returncode}") if gone else error
+                )
+            del self._running[future]
+        _end(self._processes[seat])
 
     def submit(self, *call: Any) -> Future[Any]:
-        try:
-            future: Future[Any] = self._executor.submit(*call)
-        except RuntimeError as error:
-            future = Future()
-            future.set_exception(error)
+        future: Future[Any] = Future()
+        self._calls.put((future, call))
         return future
 
-    def restart(self) -> None:
-        self.close()
-        self._open()
+    def abandon(self, future: Future[Any]) -> None:
+        if process := self._running.get(future):
+            process.kill()
 
     def close(self) -> None:
-        # loky's own killing needs psutil or pgrep, and a slim server may have neither.
-        for process in list((self._executor._processes or {}).values()):
-            process.terminate()
-        self._executor.shutdown(wait=False)
+        self._closed = True
+        for process in self._processes:
+            process.kill()
+            self._calls.put(None)
+        for process in self._processes:
+            process.wait()
 
 
-def _settle_in(parent: int, background: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if background:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-        getattr(os, "nice", int)(5)
-    # A plugin's print must not end up inside the results.
-    os.dup2(2, 1)
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    with suppress(OSError), process:
+        pass  # Leaving the block closes its pipes and reaps it.
 
-    def outlive_no_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.25)
-        os._exit(1)
 
-    threading.Thread(target=outlive_no_parent, daemon=True).start()
-    import bandit_tui.experiments.catalog
-    import bandit_tui.work.slices  # noqa: F401
+def local(jobs: int | None) -> Pool | None:
+    """The pool for a number of jobs; None leaves the choice to the size of the work."""
+    return None if jobs is None else Pool() if jobs == 1 else Processes(jobs)

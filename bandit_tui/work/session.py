@@ -28,6 +28,7 @@ class _Batch:
 
     outcomes: dict[Component, Outcome]
     started: int = 0
+    held: bool = False
 
 
 @dataclass(eq=False)
@@ -55,18 +56,20 @@ class Session:
 
     @property
     def busy(self) -> bool:
-        return bool(self._batches or self._out)
+        return bool(self._out)
 
     @property
     def tasks_left(self) -> int:
         firsts = (next(iter(batch.outcomes.values())) for batch in self._batches)
         return sum(outcome.groups - outcome.merged for outcome in firsts)
 
-    def want(self, jobs: Iterable[Job]) -> None:
-        """Work on these and on nothing else. What is known or under way is not started again."""
-        wanted = dict.fromkeys(jobs)
+    def want(self, jobs: Iterable[Job], hold: Iterable[Job] = ()) -> None:
+        """Work on `jobs`, pause `hold`, and cancel the rest. Nothing known is started again."""
+        active = dict.fromkeys(jobs)
+        wanted = active | {job: None for job in hold if job in self.outcomes}
         for batch in self._batches:
             batch.outcomes = {a: o for a, o in batch.outcomes.items() if o.job in wanted}
+            batch.held = not any(o.job in active for o in batch.outcomes.values())
         spare = [o for job, o in self.outcomes.items() if job not in wanted and o.done]
         sizes = itertools.accumulate(outcome.nbytes for outcome in reversed(spare))
         kept = spare[len(spare) - sum(size <= CACHE_BYTES for size in sizes) :]
@@ -86,10 +89,12 @@ class Session:
 
     def pump(self, timeout: float = 0) -> bool:
         """Take in finished slices and send out more. Returns whether anything came in."""
-        arrived = [future for future in self._arrivals(timeout) if self._receive(future)]
-        stale = [ticket.sent for ticket in self._out.values() if not ticket.batch.outcomes]
-        if stale and time.monotonic() - min(stale) > PATIENCE:
-            self._restart()
+        arrived = list(self._arrivals(timeout))
+        for future in arrived:
+            self._receive(future, self._out.pop(future))
+        for future, ticket in self._out.items():
+            if not ticket.batch.outcomes and time.monotonic() - ticket.sent > PATIENCE:
+                self.pool.abandon(future)
         self._dispatch()
         return bool(arrived)
 
@@ -101,27 +106,24 @@ class Session:
         except queue.Empty:
             return
 
-    def _receive(self, future: Future[Any]) -> bool:
-        if (ticket := self._out.get(future)) is None:
-            return False
-        if error := future.exception():
-            for lost in list(self._out.values()):
-                lost.crashes += 1
-                if lost.crashes > _RETRIES:
-                    cause = str(error).partition("\n")[0].partition(". ")[0]
-                    self._fail(lost.batch, f"its worker died {lost.crashes} times: {cause}")
-            self._restart()
-            return True
-        del self._out[future]
-        if isinstance(reply := future.result(), InputError):
-            self._fail(ticket.batch, str(reply))
-            return True
-        for agent, outcome in ticket.batch.outcomes.items():
-            outcome.receive(ticket.group, reply.records[agent], reply.progress)
-        if reply.task:
-            ticket.task, ticket.crashes = reply.task, 0
+    def _receive(self, future: Future[Any], ticket: _Ticket) -> None:
+        if not ticket.batch.outcomes:
+            return
+        if future.cancelled() or future.exception():
+            # The ticket still holds the task as it was before the slice.
+            ticket.crashes += 1
             self._waiting.append(ticket)
-        return True
+            if ticket.crashes > _RETRIES:
+                cause = "cancelled" if future.cancelled() else future.exception()
+                self._fail(ticket.batch, f"its worker died {ticket.crashes} times ({cause})")
+        elif isinstance(reply := future.result(), InputError):
+            self._fail(ticket.batch, str(reply))
+        else:
+            for agent, outcome in ticket.batch.outcomes.items():
+                outcome.receive(ticket.group, reply.records[agent], reply.progress)
+            if reply.task:
+                ticket.task, ticket.crashes = reply.task, 0
+                self._waiting.append(ticket)
 
     def _fail(self, batch: _Batch, message: str) -> None:
         outcomes, batch.outcomes = batch.outcomes, {}
@@ -133,15 +135,10 @@ class Session:
                 # Run each alone, to learn whose fault it was.
                 self._batches.append(_Batch({agent: outcome}))
 
-    def _restart(self) -> None:
-        self._waiting += self._out.values()
-        self._out = {}
-        self.pool.restart()
-
     def _dispatch(self) -> None:
         self._batches = [b for b in self._batches if any(o.pending for o in b.outcomes.values())]
         self._waiting = [ticket for ticket in self._waiting if ticket.batch.outcomes]
-        for batch in self._batches[:_OPEN_BATCHES]:
+        for batch in [batch for batch in self._batches if not batch.held][:_OPEN_BATCHES]:
             first = next(iter(batch.outcomes.values()))
             # Staying near the merged groups keeps memory flat.
             while batch.started < min(first.groups, first.merged + self.pool.depth):
@@ -149,10 +146,10 @@ class Session:
                 batch.started += 1
         # First groups are what the screen plays; within a group, tasks take turns.
         self._waiting.sort(key=lambda ticket: (ticket.group, ticket.sent))
-        # After a crash they run one at a time, so that the culprit takes no one with it.
-        suspects = any(ticket.crashes for ticket in (*self._waiting, *self._out.values()))
-        while self._waiting and len(self._out) < (1 if suspects else self.pool.depth):
-            self._send(self._waiting.pop(0))
+        room = max(0, self.pool.depth - len(self._out))
+        for ticket in [ticket for ticket in self._waiting if not ticket.batch.held][:room]:
+            self._waiting.remove(ticket)
+            self._send(ticket)
 
     def _send(self, ticket: _Ticket) -> None:
         agents = ticket.batch.outcomes

@@ -1,0 +1,79 @@
+"""The entry point. Imports happen inside it, so that each command pays only for its own."""
+
+import argparse
+import io
+import os
+import sys
+
+from bandit_tui.errors import InputError
+
+
+def main(argv: list[str] | None = None) -> int:
+    # Our matrices are small: threads would only slow start-up and fight the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        status = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except InputError as error:
+        from bandit_tui.views.text import printable
+
+        print(f"bandit-tui: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python flushes once more on exit; give that somewhere to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if not isinstance(error, BrokenPipeError):
+            print(f"bandit-tui: {error}", file=sys.stderr)
+            return 2
+        return 0
+    return status
+
+
+def _dispatch(argv: list[str]) -> int:
+    from bandit_tui.cli import arguments
+    from bandit_tui.views.symbols import LOOKALIKE
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=LOOKALIKE)
+    command = argv[0] if argv and argv[0] in ("run", "list") else ""
+    options = arguments.parse(argv[bool(command) :], command)
+    if command == "run":
+        from bandit_tui.cli.run import run
+
+        run(options)
+    elif command == "list":
+        from bandit_tui.cli.listing import list_topics
+
+        list_topics(options.source)
+    else:
+        return _open_app(options)
+    return 0
+
+
+def _open_app(options: argparse.Namespace) -> int:
+    from bandit_tui.cli import arguments
+    from bandit_tui.work.pools import Processes, cores
+
+    if options.source == "-":
+        raise InputError("the app reads keys from standard input; use `bandit-tui run -`")
+    experiment = arguments.experiment(options)
+    if not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
+        raise InputError(
+            "the app needs a terminal; use `bandit-tui run` to print results, "
+            "or `ssh -t` to get a terminal over SSH"
+        )
+    # Workers start first, and so warm up while the screen's libraries load.
+    pool = Processes(options.jobs or min(cores(), 16), background=True)
+    # Plain key codes are enough for us, and are the ones that survive a dropped connection.
+    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    try:
+        from bandit_tui.ui.app import BanditApp
+
+        app = BanditApp(experiment, pool)
+        app.run()
+        return app.return_code or 0
+    finally:
+        pool.close()

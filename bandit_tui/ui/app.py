@@ -1,0 +1,146 @@
+"""The Textual app: it passes input to the Bench, and shows the screen that results."""
+
+import asyncio
+import signal
+import sys
+import time
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from textual import events
+from textual._compositor import ChopsUpdate
+from textual.app import App, ComposeResult
+from textual.driver import Driver
+
+import bandit_tui.ui.commands  # noqa: F401
+from bandit_tui.experiments.spec import Experiment
+from bandit_tui.ui.bench import Bench
+from bandit_tui.ui.canvas import Canvas, trimmed
+from bandit_tui.ui.screen import screen
+from bandit_tui.views.chart import Look
+from bandit_tui.views.text import Click
+from bandit_tui.work.pools import Pool
+from bandit_tui.work.session import Session
+
+FRAME = 1 / 15
+# Short, since an edit may have to wait for a slice that it has made stale.
+SLICE = 0.05
+
+
+class BanditApp(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE: ClassVar[bool] = False
+
+    def __init__(self, experiment: Experiment, pool: Pool) -> None:
+        super().__init__(ansi_color=True)
+        self.bench = Bench(experiment, Session(pool, SLICE), Look())
+        self.canvas = Canvas()
+        self._next: asyncio.TimerHandle | None = None
+        self._painted: float | None = None
+        self._dragging: Click = ()
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from bandit_tui.ui.terminal import PacedDriver
+
+        return PacedDriver
+
+    def _display(self, screen: Any, update: Any) -> None:
+        super()._display(screen, trimmed(update) if isinstance(update, ChopsUpdate) else update)
+        getattr(self._driver, "end_frame", int)()
+
+    def compose(self) -> ComposeResult:
+        yield self.canvas
+
+    def on_mount(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def wake() -> None:
+            with suppress(RuntimeError):  # The loop closes before the last slice comes back.
+                loop.call_soon_threadsafe(self.call_later, self._collect)
+
+        if not self.is_headless and sys.platform != "win32":
+            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                loop.add_signal_handler(number, self.call_later, self.exit, None, 128 + number)
+        self.bench.session.wake = wake
+        self._collect()
+        self._paint()
+
+    def on_resize(self) -> None:
+        self._paint_in(0)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Input is taken here, not through focus and bubbling, so that keys typed ahead of the
+        # screen cannot land in the wrong place.
+        if isinstance(event, events.Key):
+            self._key(event)
+        elif isinstance(event, events.MouseEvent):
+            if not self._mouse(event):
+                return
+        elif isinstance(event, events.Paste):
+            if (dialog := self.bench.dialog) and dialog.typing:
+                dialog.typing.insert(" ".join(event.text.splitlines()))
+                dialog.cursor = 0
+        else:
+            await super().on_event(event)
+            return
+        if self.bench.quitting:
+            self.exit()
+        self._paint_in(0)
+
+    def _key(self, event: events.Key) -> None:
+        key = event.key
+        if key.startswith("alt+"):
+            # Over a slow link, escape and the next key arrive together and look like this.
+            self.bench.press("escape")
+            key = key.removeprefix("alt+")
+        self.bench.press(event.character if event.is_printable and event.character else key)
+
+    def _mouse(self, event: events.MouseEvent) -> bool:
+        """Returns whether the event did anything."""
+        if not isinstance(event, events.MouseMove):
+            # Clicks go by what is drawn, so draw what earlier input has changed.
+            self._paint()
+        click = self.canvas.click_at(event.x, event.y)
+        wheel = {events.MouseScrollUp: -1, events.MouseScrollDown: 1}.get(type(event))
+        if wheel and self.bench.dialog:
+            click = ("dialog-key", "down" if wheel > 0 else "up")
+        elif wheel:
+            pane = click[1] if click[:1] in (("field",), ("focus",), ("scroll",)) else 0
+            click = ("scroll", pane, wheel) * bool(click)
+        elif isinstance(event, events.MouseDown) and event.button == 1:
+            self._dragging = click if click[:1] == ("seek",) else ()
+        else:
+            click = self._dragging if isinstance(event, events.MouseMove) and event.button else ()
+        if click:
+            self.bench.do(*click, *[event.x] * (click[0] == "seek"))
+        return bool(click)
+
+    def _collect(self) -> None:
+        if self.bench.session.pump():
+            self._paint_in(FRAME if self.bench.session.busy else 0)
+
+    def _paint_in(self, delay: float) -> None:
+        """Paint within `delay`. Everything that happens until then shares the one frame."""
+        loop = asyncio.get_running_loop()
+        if self._next and self._next.when() <= loop.time() + delay:
+            return
+        if self._next:
+            self._next.cancel()
+        self._next = loop.call_later(delay, self.call_later, self._paint)
+
+    def _paint(self) -> None:
+        bench, now = self.bench, time.monotonic()
+        if self._next:
+            self._next.cancel()
+        self._next = None
+        bench.session.pump()
+        if getattr(self._driver, "congested", False):
+            self._paint_in(0.01)
+            return
+        bench.tick(0 if self._painted is None else now - self._painted)
+        self._painted = now if bench.tab.playback.playing else None
+        width, height = self.size
+        self.canvas.show(screen(bench, width, height), width, bench.look.theme)
+        if bench.moving:
+            self._paint_in(max(FRAME / 2, now + FRAME - time.monotonic()))

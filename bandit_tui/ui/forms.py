@@ -1,0 +1,85 @@
+"""Form rows, made from the parameter declarations."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from bandit_tui.components import Component
+from bandit_tui.errors import InputError
+from bandit_tui.experiments import catalog
+from bandit_tui.experiments.spec import Experiment
+from bandit_tui.params import Param, items, show
+
+
+class Field(NamedTuple):
+    """`put` gives the experiment with this field set to a value, or to text that spells one."""
+
+    spec: Param
+    value: Any
+    put: Callable[[Any], Experiment]
+    matters: bool = True
+
+    @property
+    def text(self) -> str:
+        return show(self.value)
+
+    @property
+    def steps(self) -> bool:
+        """Whether arrows change it."""
+        scalar = self.spec.numeric or self.spec.type is bool or bool(self.spec.choices)
+        return scalar and not isinstance(self.value, list)
+
+    def nudged(self, direction: int) -> Experiment:
+        value = self.spec.nudge(self.value, direction)
+        # Pass over choices that cannot be used here.
+        for _ in self.spec.choices[2:]:
+            try:
+                return self.put(value)
+            except InputError:
+                value = self.spec.nudge(value, direction)
+        return self.put(value)
+
+
+def _fields(
+    component: Component, values: dict[str, Any], put: Callable[[str, Any], Experiment]
+) -> list[Field]:
+    return [
+        Field(spec, values.get(key), partial(put, key), component.matters(key))
+        for key, spec in component.params.items()
+    ]
+
+
+def agent_form(experiment: Experiment, index: int) -> list[Field]:
+    entry = experiment.entries[index]
+
+    def put(key: str, raw: Any) -> Experiment:
+        if experiment.kind.takes_axes and isinstance(raw, str) and len(items(raw, key)) > 1:
+            raw = items(raw, key)
+        return experiment.with_entry(index, entry.edit(key, raw))
+
+    def relabel(text: str) -> Experiment:
+        return experiment.with_entry(index, replace(entry, label=text.strip()))
+
+    label = Param("", "Its name on screen; left empty, one is made up", name="label", type=str)
+    return [*_fields(entry.agent, entry.values(), put), Field(label, entry.label, relabel)]
+
+
+def problem_form(experiment: Experiment) -> list[Field]:
+    kind, problem = experiment.kind, experiment.problem
+    types = catalog.members(kind.problem_type)
+
+    def retype(name: str) -> Experiment:
+        same = name == problem.name
+        return experiment if same else replace(experiment, problem=types[name]())
+
+    def set_kind(key: str, raw: Any) -> Experiment:
+        return replace(experiment, kind=kind.edit(**{key: raw}))
+
+    def set_problem(key: str, raw: Any) -> Experiment:
+        return replace(experiment, problem=problem.edit(**{key: raw}))
+
+    chooser = Param("", problem.summary(), name="type", type=str, choices=tuple(types))
+    *settings, seed = _fields(kind, kind.values(), set_kind)
+    own = _fields(problem, problem.values(), set_problem)
+    return [Field(chooser, problem.name, retype), *settings, *own, seed]

@@ -1,0 +1,35 @@
+"""The playhead. Computing goes flat out; only this is paced."""
+
+from dataclasses import dataclass
+
+SECONDS = 6.0
+SPEEDS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
+
+
+@dataclass
+class Playback:
+    position: float = 0.0
+    playing: bool = True
+    speed: float = 1
+
+    def tick(self, seconds: float, frontier: float) -> None:
+        """Move on, but no further than has been computed."""
+        if self.playing:
+            ahead = min(self.position + seconds * self.speed / SECONDS, frontier, 1.0)
+            self.position = max(self.position, ahead)
+            self.playing = self.position < 1
+
+    def toggle(self) -> None:
+        if self.position >= 1:
+            self.restart()
+        else:
+            self.playing = not self.playing
+
+    def restart(self) -> None:
+        self.position, self.playing = 0.0, True
+
+    def seek(self, position: float) -> None:
+        self.position, self.playing = min(1.0, max(0.0, position)), False
+
+    def shift_speed(self, direction: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + direction, 0), len(SPEEDS) - 1)]

@@ -1,0 +1,110 @@
+"""The whole screen, drawn from the Bench."""
+
+from bandit_tui.experiments.catalog import KINDS
+from bandit_tui.ui.actions import key_name
+from bandit_tui.ui.bench import Bench
+from bandit_tui.ui.sidebar import sidebar
+from bandit_tui.views.text import Line, Span, beside, block, cells, fit, restyle, skip, spread, wrap
+
+
+def screen(bench: Bench, width: int, height: int) -> list[Line]:
+    """A small terminal loses the footer, then the header, the notes and the panes."""
+    top = [_header(bench, width)] * (height >= 10)
+    bottom = _notes(bench, width, height) * (height >= 8) + [_transport(bench, width)]
+    bottom += [_footer(bench, width)] * (height >= 14)
+    rows, tab = max(0, height - len(top) - len(bottom)), bench.tab
+    side = 0 if tab.stage.zoom or width < 60 else 27 if width < 100 else 31 if width < 150 else 38
+    body = block(tab.stage.draw(bench.scene, width - side, max(rows, 4)), width - side, rows)
+    if side:
+        body = beside(block(sidebar(tab, side, rows), side, rows), body)
+    lines = [*top, *body, *(fit(line, width) for line in bottom)][:height]
+    if bench.dialog:
+        lines = _cover(lines, bench.dialog.draw(width, height - 2 * (height > 8)), width)
+    return lines
+
+
+def _cover(lines: list[Line], box: list[Line], width: int) -> list[Line]:
+    """`box` over `lines`. A click outside it closes it."""
+    lines = [[span._replace(click=("dialog-key", "escape")) for span in line] for line in lines]
+    size = cells(box[0]) if box else 0
+    left, top = (width - size) // 2, (len(lines) - len(box)) * 2 // 5
+    for row, line in enumerate(box, max(top, 1) if len(box) < len(lines) else 0):
+        lines[row] = fit([*fit(lines[row], left, ""), *line, *skip(lines[row], left + size)], width)
+    return lines
+
+
+def _header(bench: Bench, width: int) -> Line:
+    experiment, tabs = bench.tab.experiment, []
+    for name, kind in KINDS.items():
+        current, keys = name == experiment.kind.name, bench.keys[name]
+        words = [Span(f" {keys[0] if keys else ''} ", "muted"), Span(f"{kind.short} ")]
+        tabs += restyle(words, "accent bold on cursor" if current else "muted", (name,))
+    seed = Span(f"  seed {experiment.kind.seed} ", "muted", ("new-seed",))
+    title = [Span(experiment.notes.title, "bold", ("open",))]
+    outcomes = [bench.session.outcomes[job] for job in bench.tab.jobs()]
+    if any(outcome.pending for outcome in outcomes):
+        done = sum(o.progress if o.pending else 1 for o in outcomes) / len(outcomes)
+        tabs.append(Span(f"  computing {int(100 * done)}%", "faint"))
+    title = fit(title, min(cells(title), max(0, width - cells([*tabs, seed]) - 1)))
+    return spread(tabs, [*title, seed] * (width >= 60), width)
+
+
+def _notes(bench: Bench, width: int, height: int) -> list[Line]:
+    """The lesson's caption and the hint. Short of room, the hint takes the caption's place."""
+    notes, hint = bench.tab.experiment.notes, bench.hint
+    failed = next((shown for shown in bench.scene.shown() if shown.outcome.error), None)
+    if failed and hint.style != "bad":
+        hint = Span(f"{failed.point.label}: {failed.outcome.error}", "bad")
+    caption = _clip(notes.caption, "", width, 2) if height >= 20 else []
+    if height >= 30:
+        hint = hint if hint.text else Span(notes.exercise and f"Try: {notes.exercise}", "accent")
+        return caption + (
+            _clip(hint.text, hint.style, width, 2 if hint.style == "bad" else 1) or [[]]
+        )
+    if not hint.text:
+        return caption or [[]]
+    lines = _clip(hint.text, hint.style, width, 3 if hint.style == "bad" else max(1, len(caption)))
+    return lines + [[]] * (len(caption) - len(lines))
+
+
+def _clip(text: str, style: str, width: int, most: int) -> list[Line]:
+    lines = wrap(text[:2000], width - 2, style)
+    if len(lines) > most:
+        lines[most - 1 :] = [fit([*lines[most - 1], Span(" "), *lines[most]], width - 2)]
+    return [[Span(" "), *line] for line in lines]
+
+
+def _transport(bench: Bench, width: int) -> Line:
+    tab, scene = bench.tab, bench.scene
+    playback, frontier = tab.playback, tab.stage.frontier(scene)
+    speed = f"1/{1 / playback.speed:g}" if playback.speed < 1 else f"{playback.speed:g}"
+    right = [Span(f"  {tab.stage.clock(scene)}"), Span(f"  {speed}x ", "muted", ("faster",))]
+    length = max(0, width - 3 - cells(right))
+    played, known = round(playback.position * length), round(frontier * length)
+    track = [
+        Span("━" * played, "accent"),
+        Span("─" * (known - played), "frame"),
+        Span("┄" * (length - max(played, known)), "frame"),
+    ]
+    button = Span(" ▶ " if playback.playing else " ‖ ", "accent bold", ("play",))
+    return spread([button, *restyle(track, click=("seek", 3, length))], right, width)
+
+
+def _footer(bench: Bench, width: int) -> Line:
+    def hint(name: str, keys: list[str], word: str) -> Line:
+        return [
+            Span(" " + "".join(keys), "accent bold", (name,)),
+            Span(f" {word} ", "muted", (name,)),
+        ]
+
+    def first(*names: str) -> list[str]:
+        return [key_name(key) for name in names for key in bench.keys[name][:1]]
+
+    hints = [
+        (0, hint("down", first("up", "down"), "pick")),
+        (0, hint("more", first("less", "more"), "change")),
+    ]
+    hints += [(a.rank, hint(a.name, first(a.name), a.brief)) for a in bench.actions() if a.brief]
+    while len(hints) > 1 and sum(cells(line) for _, line in hints) > width:
+        hints.remove(max(hints, key=lambda item: item[0]))
+    return [span for _, line in hints for span in line]

@@ -1,0 +1,61 @@
+"""One tab: its experiment and undo history, its playhead and its cursors."""
+
+from collections import deque
+
+from bandit_tui.experiments.kind import Job
+from bandit_tui.experiments.spec import Entry, Experiment
+from bandit_tui.ui.forms import Field, agent_form, problem_form
+from bandit_tui.ui.playback import Playback
+from bandit_tui.views.stages import STAGES
+
+AGENTS, AGENT, PROBLEM = range(3)
+
+
+class Tab:
+    def __init__(self, experiment: Experiment) -> None:
+        self.history: deque[tuple[Experiment, int]] = deque(maxlen=500)
+        self.show(experiment)
+
+    def show(self, experiment: Experiment) -> None:
+        """Start afresh on another experiment."""
+        self.experiment = experiment
+        self.stage = STAGES[experiment.kind.name]()
+        self.playback = Playback()
+        self.selected, self.pane = 0, AGENTS
+        # Each form's cursor is a key, so it stays on "initial" from one agent to the next.
+        self.cursors = {AGENT: "", PROBLEM: ""}
+        self.scrolls = [0, 0, 0]
+
+    @property
+    def entry(self) -> Entry:
+        return self.experiment.entries[self.selected]
+
+    @property
+    def form_pane(self) -> int:
+        """The form that left and right change: the agent's, while the list has the focus."""
+        return max(self.pane, AGENT)
+
+    def jobs(self) -> list[Job]:
+        own = [point.job for point in self.experiment.points]
+        return own + self.stage.extra_jobs(self.experiment)
+
+    def form(self, pane: int) -> tuple[list[Field], int]:
+        """A pane's fields, and the index of its cursor."""
+        experiment = self.experiment
+        fields = (
+            problem_form(experiment) if pane == PROBLEM else agent_form(experiment, self.selected)
+        )
+        keys = [field.spec.name for field in fields]
+        return fields, keys.index(self.cursors[pane]) if self.cursors[pane] in keys else 0
+
+    @property
+    def field(self) -> Field:
+        fields, cursor = self.form(self.form_pane)
+        return fields[cursor]
+
+    def move(self, direction: int) -> None:
+        if self.pane == AGENTS:
+            self.selected = (self.selected + direction) % len(self.experiment.entries)
+        else:
+            fields, cursor = self.form(self.pane)
+            self.cursors[self.pane] = fields[(cursor + direction) % len(fields)].spec.name

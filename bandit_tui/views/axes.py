@@ -1,0 +1,111 @@
+"""Axes with round ticks."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_tui.arrays import Array, Floats
+from bandit_tui.views.numbers import compact, fixed, places
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...] = ()
+    log: bool = False
+
+    def place(self, values: Array | float) -> Floats:
+        """Where values fall, from 0 at `low` to 1 at `high`."""
+        points, low, high = np.asarray(values, float), self.low, self.high
+        if self.log:
+            points, low, high = np.log(np.maximum(points, 1e-300)), math.log(low), math.log(high)
+        return (points - low) / (high - low) if high > low else np.full_like(points, 0.5)
+
+    def holds(self, low: float, high: float) -> bool:
+        return self.low <= low and high <= self.high
+
+
+def _round_steps(least: float, digits: tuple[float, ...] = (1, 2, 2.5, 5)) -> list[float]:
+    power = 10.0 ** math.floor(math.log10(least))
+    steps = [digit * scale * power for scale in (1, 10, 100) for digit in digits]
+    return [step for step in steps if step >= least * 0.999]
+
+
+def _labeller(step: float, extent: float) -> Callable[[float], str]:
+    if (extent >= 1e4 or extent < 1e-3) and step >= extent / 50:
+        return compact
+    decimals = places(step) + (round(step * 10 ** places(step), 6) % 1 > 0)
+    return lambda value: fixed(value, decimals).replace(",", "")
+
+
+def across(low: float, high: float, width: int, log: bool = False) -> Axis:
+    """A horizontal axis from exactly `low` to `high`."""
+    most = max(1, width // 12)
+    if high <= low:
+        return Axis(low, high, ((low, compact(low)),), log)
+    if log:
+        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        digits = (1, 2, 5) if 3 * math.log10(high / low) <= most + 2 else (1,)
+        stride = math.ceil(len(powers) / (1.5 * most + 1))
+        marks = [float(f"{d}e{power}") for power in powers if power % stride == 0 for d in digits]
+        marks = [mark for mark in marks if low <= mark <= high] or [low, high]
+        return Axis(low, high, tuple((mark, compact(mark)) for mark in marks), log)
+    whole = float(low).is_integer() and float(high).is_integer()
+    steps = _round_steps(max((high - low) / most, whole))
+    step = next(step for step in steps if not whole or step % 1 == 0)
+    label = _labeller(step, max(abs(low), abs(high)))
+    marks = [n * step for n in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
+    return Axis(low, high, tuple((mark, label(mark)) for mark in marks))
+
+
+@lru_cache(maxsize=64)
+def upward(low: float, high: float, rows: int, percent: bool = False) -> Axis:
+    """The tightest vertical axis around the range whose ticks fall on the centres of rows."""
+    extent = max(abs(low), abs(high))
+    if high - low <= max(extent * 1e-13, 1e-200):
+        low, high = low - max(0.5, extent * 1e-9), high + max(0.5, extent * 1e-9)
+    rows = max(rows, 1)
+    options = []
+    # With few rows, resolution matters more than the roundest labels.
+    for step in _round_steps((high - low) / rows, (1, 2, 2.5, 5, *(3, 4, 6) * (rows < 12))):
+        for apart in range(1 if rows < 8 else 2, max(1, min(8, (rows - 1) // 2)) + 1):
+            unit = step / apart
+            first = math.floor(low / unit + 0.5)
+            if (first + rows - 0.5) * unit >= high:
+                options.append((float(f"{unit:.9g}"), -apart * (rows < 8), apart, step, first))
+    if not options:
+        return Axis(low, high)
+    *_, apart, step, first = min(options)
+    unit = step / apart
+    label = _labeller(step, max(abs(low), abs(high)))
+    values = [row * unit for row in range(first, first + rows) if row % apart == 0]
+    ticks = [
+        (v, f"{100 * v:g}%" if percent else label(v)) for v in values if v < 1.01 or not percent
+    ]
+    return Axis((first - 0.5) * unit, (first + rows - 0.5) * unit, tuple(ticks))
+
+
+def upward_log(low: float, high: float, rows: int) -> Axis:
+    low, high = 10 ** math.floor(math.log10(max(low, 1e-9))), max(high, 1e-9) * 1.5
+    return across(low, max(high, 10 * low), 4 * rows, log=True)
+
+
+class SteadyAxes:
+    """Vertical axes that hold still until their data overflows."""
+
+    def __init__(self) -> None:
+        self._ranges: dict[object, tuple[float, float]] = {}
+
+    def clear(self) -> None:
+        self._ranges.clear()
+
+    def around(self, key: object, low: float, high: float, rows: int) -> Axis:
+        held = self._ranges.get(key)
+        if not held or not upward(*held, rows).holds(low, high):
+            if held:
+                low, high = min(low, held[0]), max(high, held[1])
+            held = self._ranges[key] = low, high + 0.03 * (high - low)
+        return upward(*held, rows)

@@ -1,0 +1,168 @@
+"""The Compare display: two charts that grow with the playhead, over a leaderboard."""
+
+from typing import cast
+
+import numpy as np
+
+from bandit_tui.experiments.compare import FEWEST_FOR_VERDICT, Compare, Standing, standings
+from bandit_tui.experiments.spec import Experiment
+from bandit_tui.experiments.stats import critical_value
+from bandit_tui.experiments.tally import EVERY_STEP, METRICS, Curves, timeline
+from bandit_tui.views.axes import Axis, across, upward
+from bandit_tui.views.chart import Panel, Series, charts, plot_width, share_rows, thin
+from bandit_tui.views.numbers import count, fixed, places, with_margin
+from bandit_tui.views.stage import Scene, Shown, Stage, board, board_height
+from bandit_tui.views.text import Line, Span
+from bandit_tui.views.themes import ink
+
+TITLES = {"reward": "Average reward", "optimal": "Optimal pulls", "regret": "Total regret"}
+
+
+class SteppedStage(Stage):
+    """A stage whose playhead moves over the steps of a bandit experiment."""
+
+    def step_axis(self, scene: Scene, width: int = 0) -> Axis:
+        kind = cast(Compare, scene.experiment.kind)
+        log = kind.steps > EVERY_STEP and not kind.bins
+        return across(1 if log else 0, kind.steps, width, log)
+
+    def point(self, scene: Scene, offset: int = 0) -> int:
+        """The step at the playhead, or the one `offset` points further on."""
+        kind, axis = cast(Compare, scene.experiment.kind), self.step_axis(scene)
+        points = timeline(kind.steps, kind.bins).points
+        step = kind.steps**scene.position if axis.log else kind.steps * scene.position
+        index = max(0, int(points.searchsorted(step * (1 + 1e-9), "right")) - 1) + offset
+        return int(points[min(max(index, 0), len(points) - 1)])
+
+    def clock(self, scene: Scene) -> str:
+        last = f"{self.step_axis(scene).high:,}"
+        return f"step {self.point(scene):>{len(last)},}/{last}"
+
+    def nudge(self, scene: Scene, direction: int) -> float:
+        return float(self.step_axis(scene).place(self.point(scene, direction)))
+
+    def frontier(self, scene: Scene) -> float:
+        pending = [shown.record for shown in scene.shown() if shown.outcome.pending]
+        reached = [record.reached if record else 0 for record in pending]
+        return max(0.0, float(self.step_axis(scene).place(min(reached)))) if reached else 1.0
+
+
+class CompareStage(SteppedStage):
+    metrics = 2
+    zooms = 3
+    guide = (
+        "Curves are means over all runs; the selected agent's is shaded with its 95% band. "
+        "The table covers the steps up to the playhead, and ± marks a 95% interval. Every agent "
+        "meets the same bandits and the same noise, so verdicts compare them run by run."
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        # By slot: the curves that the latest edit replaced.
+        self.earlier: dict[int, Curves] = {}
+
+    def edited(self, before: Scene, after: Experiment) -> None:
+        super().edited(before, after)
+        jobs = {after.entries[point.entry].slot: point.job for point in after.points}
+        moved = [s for s in before.shown() if jobs.get(s.slot, s.point.job) != s.point.job]
+        if moved:
+            # In a burst of edits the curves in between never finish; keep the one from before.
+            known = self.earlier | {
+                s.slot: s.record for s in moved if s.outcome.merged or s.slot not in self.earlier
+            }
+            self.earlier = {s.slot: known[s.slot] for s in moved if known[s.slot]}
+        self.earlier = {slot: curves for slot, curves in self.earlier.items() if slot in jobs}
+        if before.experiment.kind.values().get("steps") != after.kind.values().get("steps"):
+            self.earlier = {}
+            self.axes.clear()
+
+    def draw(self, scene: Scene, width: int, height: int) -> list[Line]:
+        metrics = [("reward", "regret")[self.metric], "optimal"]
+        if self.zoom or height < 9:
+            metrics = [metrics[self.zoom == 2]]
+        step, shown = self.point(scene), scene.shown()
+        lines = self._board(shown, step, metrics[0], width, board_height(len(shown), height))
+        axis = self.step_axis(scene, plot_width(width))
+        panels = [
+            self._panel(shown, metric, axis, plot_width(width), rows)
+            for metric, rows in zip(
+                metrics, share_rows(height - len(lines), len(metrics)), strict=True
+            )
+        ]
+        return charts(panels, axis, width, scene.look, step, "step") + lines
+
+    def _panel(self, shown: list[Shown], metric: str, axis: Axis, width: int, rows: int) -> Panel:
+        column = METRICS.index(metric)
+        series, note = [], []
+        for item in shown:
+            if curves := self.earlier.get(item.slot):
+                x, y = thin(axis, width, curves.steps, curves.points.mean[:, column])
+                series.append(Series(x, y, ink(item.slot, faded=True), dotted=True))
+                note = [Span("··· before the edit", ink(item.slot, faded=True))]
+        for item in shown:
+            if (curves := item.record) and curves.reached:
+                points = curves.points
+                x, y, se = thin(
+                    axis, width, curves.steps, points.mean[:, column], points.se[:, column]
+                )
+                series.append(item.series(x, y, se * critical_value(curves.runs)))
+        # A short chart gives up the very first step, to see the rest better.
+        values = np.concatenate([[], *(s.y[rows < 9 and len(s.y) > 20 :] for s in series)])
+        if metric == "optimal":
+            vertical = upward(0, 1, rows, percent=True)
+        elif len(values):
+            low = 0.0 if metric == "regret" else float(values.min())
+            vertical = self.axes.around(metric, low, float(values.max()), rows)
+        else:
+            vertical = Axis(0, 1)
+        first = metric != "optimal"
+        return Panel(TITLES[metric], series, vertical, rows, note * first, ("metric",) * first)
+
+    def _board(
+        self, shown: list[Shown], step: int, metric: str, width: int, height: int
+    ) -> list[Line]:
+        ready = [item for item in shown if item.record and item.record.reached >= step]
+        scores = [item.record.score(step) for item in ready]
+        ranks = standings([item.record for item in ready], step, metric)
+        margins = [
+            score["reward"].se * critical_value(item.record.runs)
+            for item, score in zip(ready, scores, strict=True)
+        ]
+        decimals = max(2, places(max(margins, default=0))) if ready else 0
+        regret = places(max((score["regret"].mean for score in scores), default=0), 3)
+        few = min((item.record.runs for item in ready), default=0) < FEWEST_FOR_VERDICT
+        rows = []
+        for item, score, margin, rank in zip(ready, scores, margins, ranks, strict=True):
+            reward = fixed(score["reward"].mean, decimals)
+            texts = [
+                with_margin(score["reward"].mean, margin, decimals) if width > 70 else reward,
+                f"{score['optimal'].mean:.1%}" if width > 70 else f"{score['optimal'].mean:.0%}",
+                fixed(score["regret"].mean, regret),
+            ]
+            verdict = _verdict(rank, metric, few, width > 70) if len(ready) > 1 else []
+            rows.append((item, [item.name(), *([Span(text)] for text in texts), verdict]))
+        order = sorted(range(len(rows)), key=lambda i: abs(ranks[i].difference.mean))
+        rows = [rows[i] for i in order]
+        rows += [(s, [s.name(), [], [], [], s.waiting()]) for s in shown if s not in ready]
+        runs = {item.record.runs for item in ready if not item.outcome.done}
+        first = f"{count(min(runs), 'run')} so far" if runs else "agent"
+        against = f"{metric} against the best" if width > 70 else "vs best"
+        header = [first, "reward", "optimal", "regret", against]
+        return board(header, rows, width, height, "<>>><", (2 if metric == "regret" else 3, 2))
+
+
+def _verdict(rank: Standing, metric: str, few: bool, wide: bool) -> Line:
+    if few:
+        return [Span("too few runs", "faint")]
+    if rank.verdict == "ahead":
+        return [Span("ahead", "good bold")]
+    if rank.leader:
+        return [Span("leads, not clearly" if wide else "leads, just", "warn")]
+    if rank.verdict != "behind":
+        return [Span(rank.verdict if wide else "too close", "warn")]
+    scale, unit = (100, " points") if metric == "optimal" else (1, "")
+    gap, margin = abs(rank.difference.mean) * scale, rank.margin * scale
+    decimals = places(margin or gap / 100)
+    if wide:
+        return [Span(f"behind by {with_margin(gap, margin, decimals)}{unit}", "muted")]
+    return [Span(f"behind {fixed(gap, decimals)}", "muted")]

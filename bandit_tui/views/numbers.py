@@ -1,0 +1,33 @@
+"""Numbers as people read them."""
+
+import math
+
+
+def places(size: float, digits: int = 1) -> int:
+    """Decimal places that show `digits` significant digits of `size`."""
+    if not 0 < abs(size) < math.inf:
+        return 3
+    return max(0, min(12, digits - 1 - math.floor(math.log10(abs(size)))))
+
+
+def fixed(value: float, decimals: int) -> str:
+    if not math.isfinite(value):
+        return "–"
+    return f"{value:z,.{decimals}f}" if abs(value) < 1e13 else compact(value)
+
+
+def with_margin(value: float, margin: float, decimals: int) -> str:
+    return fixed(value, decimals) + (f" ± {fixed(margin, decimals)}" if margin >= 0 else "")
+
+
+def compact(value: float) -> str:
+    """Three significant digits at most: 0.25, 1000, 12.5k, 3M, 1e56."""
+    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if max(size, 1e4) * 0.9995 <= abs(value) < size * 999.5:
+            return f"{value / size:.3g}{suffix}"
+    text = f"{value:.0f}" if 100 <= abs(value) < 1e4 else f"{value:z.3g}"
+    return text.replace("e+", "e").replace("e0", "e").replace("e-0", "e-")
+
+
+def count(value: float, noun: str) -> str:
+    return f"{fixed(value, 0)} {noun}{'' if value == 1 else 's'}"

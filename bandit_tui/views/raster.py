@@ -1,0 +1,36 @@
+"""The only door to plotext: a line goes in, and a grid of characters comes out."""
+
+from functools import lru_cache
+
+import numpy as np
+import plotext
+
+from bandit_tui.arrays import Floats, Ints
+
+MARKERS = {"braille": "braille", "blocks": "hd", "ascii": "*"}
+
+
+def raster(x: Floats, y: Floats, width: int, height: int, marker: str, joined: bool = True) -> Ints:
+    """Code points shaped (height, width), 0 where blank. `x` and `y` run from 0 to 1.
+
+    plotext aborts the whole process on a NaN, an infinity or a point far out of range.
+    """
+    finite = np.isfinite(x) & np.isfinite(y)
+    points = np.clip([x[finite], y[finite]], 1e-4, 1 - 1e-4)
+    return _draw(points.astype(np.float32).tobytes(), max(width, 0), max(height, 0), marker, joined)
+
+
+@lru_cache(maxsize=128)
+def _draw(points: bytes, width: int, height: int, marker: str, joined: bool) -> Ints:
+    if not (points and width and height):
+        return np.zeros((height, width), np.uint32)
+    x, y = np.frombuffer(points, np.float32).reshape(2, -1).tolist()
+    figure = plotext.figure
+    figure.clear.data()
+    plotext.terminal.limit(False, False)
+    figure.plot_size(width, height)
+    figure.axes(False)
+    figure.ruler("both").frequency(0).lim(0, 1).alignment(lim="edge")
+    figure.draw(figure.signal(x, y, marker=MARKERS[marker]).lines(joined).density("full"))
+    text = figure.build().string(colorless=True).replace("\n", "").replace(" ", "\0")
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(height, width)

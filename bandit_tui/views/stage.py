@@ -1,0 +1,128 @@
+"""What every kind's display shares: the scene that it draws, and its place on the timeline."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from bandit_tui.arrays import Array
+from bandit_tui.experiments.kind import Job
+from bandit_tui.experiments.spec import Experiment, Point
+from bandit_tui.views.axes import SteadyAxes
+from bandit_tui.views.chart import Look, Series
+from bandit_tui.views.text import Line, Span, fit, restyle, table
+from bandit_tui.views.themes import glyph, ink
+from bandit_tui.work.outcome import Outcome
+
+
+class Shown(NamedTuple):
+    """A point that is not hidden, with its results so far."""
+
+    point: Point
+    slot: int
+    selected: bool
+    outcome: Outcome
+
+    @property
+    def record(self) -> Any:
+        return self.outcome.record
+
+    def name(self, label: str = "") -> Line:
+        style = ink(self.slot) + " bold" * self.selected
+        text = f"{glyph(self.slot)} {label or self.point.label}"
+        return [Span(text, style, ("select", self.point.entry))]
+
+    def series(self, x: Array, y: Array, band: Array | None = None) -> Series:
+        style, band = ink(self.slot) + " bold", band if self.selected else None
+        return Series(x, y, style, glyph(self.slot), band, self.selected)
+
+    def waiting(self) -> Line:
+        """What stands in for results that are not there."""
+        return [Span("failed", "bad") if self.outcome.error else Span("computing…", "faint")]
+
+
+class Scene(NamedTuple):
+    """`position` runs from 0 to 1 over the playback. `selected` indexes the entries."""
+
+    experiment: Experiment
+    outcomes: Mapping[Job, Outcome]
+    position: float = 1.0
+    selected: int = -1
+    look: Look = Look()
+
+    def shown(self) -> list[Shown]:
+        entries = self.experiment.entries
+        return [
+            Shown(point, entry.slot, point.entry == self.selected, self.outcomes[point.job])
+            for point in self.experiment.points
+            if not (entry := entries[point.entry]).hidden
+        ]
+
+
+class Stage:
+    """Draws one kind of experiment, and remembers how the viewer has arranged it."""
+
+    # How many states the metric and zoom keys go through.
+    metrics = 1
+    zooms = 1
+    # How to read it, for the help screen.
+    guide = ""
+
+    def __init__(self) -> None:
+        self.metric = self.zoom = 0
+        self.axes = SteadyAxes()
+
+    def draw(self, scene: Scene, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def clock(self, scene: Scene) -> str:
+        """The playhead's place, in words."""
+        raise NotImplementedError
+
+    def nudge(self, scene: Scene, direction: int) -> float:
+        """The position one step away."""
+        raise NotImplementedError
+
+    def frontier(self, scene: Scene) -> float:
+        """The furthest position that has been computed."""
+        raise NotImplementedError
+
+    def edited(self, before: Scene, after: Experiment) -> None:
+        """Hear that the experiment is about to change."""
+        if before.experiment.problem != after.problem:
+            self.axes.clear()
+
+    def extra_jobs(self, experiment: Experiment) -> list[Job]:
+        """Jobs that the current arrangement needs besides the experiment's own."""
+        return []
+
+    def printed_height(self, experiment: Experiment) -> int:
+        """The lines that `run` should give it."""
+        return 28 + len(experiment.entries)
+
+
+def board(
+    header: Sequence[str],
+    rows: Sequence[tuple[Shown, Sequence[Line]]],
+    width: int,
+    height: int,
+    align: str,
+    shed: Sequence[int],
+) -> list[Line]:
+    """A table with a row per agent. If they do not all fit, the selected one is kept."""
+    room = max(1, height - 1)
+    kept = list(rows[:room])
+    kept[-1:] = [row for row in rows[room:] if row[0].selected][:1] or kept[-1:]
+    first = header[0] + (f" ({len(kept)} of {len(rows)})" if len(kept) < len(rows) else "")
+    titles = [[Span(title, "muted")] for title in (first, *header[1:])]
+    full = [[*row, *[[]] * (len(header) - len(row))] for _, row in kept]
+    lines = [
+        fit([Span(" "), *line], width) for line in table([titles, *full], width - 1, align, shed)
+    ]
+    return lines[:1] + [
+        restyle(line, "on panel" * shown.selected, ("select", shown.point.entry))
+        for (shown, _), line in zip(kept, lines[1:], strict=True)
+    ]
+
+
+def board_height(rows: int, height: int) -> int:
+    """A table takes what it needs, but leaves the larger part to the charts."""
+    return min(rows + 1, max(2, height - 13, height // 4))

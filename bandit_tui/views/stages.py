@@ -1,0 +1,6 @@
+"""The display for each kind of experiment."""
+
+from bandit_tui.views.compare import CompareStage
+from bandit_tui.views.stage import Stage
+
+STAGES: dict[str, type[Stage]] = {"compare": CompareStage}

@@ -1,0 +1,156 @@
+"""Lines of styled text, and the ways to cut, frame and join them."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+# An action's name and its arguments.
+Click = tuple[Any, ...]
+
+
+class Span(NamedTuple):
+    """`style` holds words that a theme resolves, such as "s0 bold on band"."""
+
+    text: str
+    style: str = ""
+    click: Click = ()
+
+
+Line = list[Span]
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, so that the terminal cannot act on them."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\u200d\xa0" else repr(c)[1:-1] for c in text)
+
+
+def cells(line: Iterable[Span]) -> int:
+    return sum(cell_len(printable(span.text)) for span in line)
+
+
+def fit(line: Iterable[Span], width: int, more: str = "…") -> Line:
+    """Exactly `width` cells of printable text: padded, or cut and ended with `more`."""
+    spans = [Span(printable(text), style, click) for text, style, click in line if text]
+    spare = width - sum(cell_len(span.text) for span in spans)
+    if spare >= 0:
+        return [*spans, Span(" " * spare)] if spare else spans
+    kept, room = [], width - len(more)
+    for span in spans if room >= 0 else ():
+        size = cell_len(span.text)
+        if size >= room:
+            kept.append(span._replace(text=set_cell_size(span.text, room) + more))
+            break
+        kept.append(span)
+        room -= size
+    return kept
+
+
+def skip(line: Line, width: int) -> Line:
+    """A fitted line without its first `width` cells."""
+    for index, span in enumerate(line):
+        size = cell_len(span.text)
+        if size > width:
+            tail = set_cell_size(span.text[::-1], size - width)[::-1]
+            return [span._replace(text=tail), *line[index + 1 :]]
+        width -= size
+    return []
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """`left` and `right` at the two ends of a line. `left` gives way."""
+    return fit([*fit(left, max(0, width - cells(right))), *right], width)
+
+
+def restyle(line: Line, style: str = "", click: Click = ()) -> Line:
+    """With `style` added to each span, and `click` to those that have none."""
+    return [Span(text, f"{own} {style}".strip(), action or click) for text, own, action in line]
+
+
+def wrap(text: str, width: int, style: str = "") -> list[Line]:
+    return [[Span(row, style)] for row in textwrap.wrap(text, max(width, 1))]
+
+
+def block(lines: Sequence[Line], width: int, height: int) -> list[Line]:
+    """Exactly `height` lines of `width` cells."""
+    return [fit(lines[row] if row < len(lines) else [], width) for row in range(height)]
+
+
+def beside(*blocks: Sequence[Line]) -> list[Line]:
+    return [[span for line in row for span in line] for row in zip_longest(*blocks, fillvalue=[])]
+
+
+def rule(
+    width: int,
+    ends: str,
+    title: Sequence[Span] = (),
+    note: Sequence[Span] = (),
+    style: str = "frame",
+) -> Line:
+    """One edge of a frame, with a title at its left and, if it fits, a note at its right."""
+    left = [Span(" "), *title, Span(" ")] if title else []
+    right = [Span(" "), *note, Span(" ")] if note else []
+    if cells(left) + cells(right) > width - 2:
+        right = []
+    gap = width - 2 - cells(left) - cells(right)
+    inner = fit([*left, Span("─" * gap, style), *right], max(0, width - 2))
+    return fit([Span(ends[0], style), *inner, Span(ends[1], style)], width)
+
+
+def walls(lines: Sequence[Line], width: int, height: int, style: str = "frame") -> list[Line]:
+    wall = Span("│", style)
+    return [[wall, *line, wall] for line in block(lines, max(0, width - 2), height)]
+
+
+def frame(
+    lines: Sequence[Line],
+    width: int,
+    height: int,
+    title: Line,
+    note: Sequence[Span] = (),
+    foot: Sequence[Span] = (),
+    style: str = "frame",
+) -> list[Line]:
+    top, bottom = rule(width, "╭╮", title, note, style), rule(width, "╰╯", [], foot, style)
+    return [top, *walls(lines, width, height - 2, style), bottom][: max(0, height)]
+
+
+def window(count: int, size: int, cursor: int, top: int = 0) -> range:
+    """The `size` rows of `count` to show: from `top`, unless that would hide the cursor."""
+    top = max(0, min(max(top, cursor - size + 1), cursor, count - size))
+    return range(top, min(count, top + size))
+
+
+def table(
+    rows: Sequence[Sequence[Line]], width: int, align: str, shed: Sequence[int]
+) -> list[Line]:
+    """Columns aligned by "<" or ">". When short of room, those in `shed` go, in that order."""
+    widths = {c: max(cells(row[c]) for row in rows) for c in range(len(align))}
+    widths = {column: size for column, size in widths.items() if size}
+    for column in shed:
+        # The first column holds names, and gives way before a column is lost.
+        if (
+            sum(widths.values()) + 2 * len(widths) - 2 - max(0, widths[0] - max(18, width // 4))
+            > width
+        ):
+            widths.pop(column, None)
+    spare = width - sum(widths.values())
+    gap = max(2, min(4, spare // max(1, len(widths) - 1)))
+    widths[0] = max(4, min(widths[0], widths[0] + spare - gap * (len(widths) - 1)))
+    lines = []
+    for row in rows:
+        line: Line = []
+        for column, size in widths.items():
+            pad = size - cells(row[column]) if align[column] == ">" else 0
+            line += [Span(" " * gap if column else ""), *fit([Span(" " * pad), *row[column]], size)]
+        lines.append(line)
+    return lines
+
+
+def bar(share: float, width: int, style: str, rest: str = "frame") -> Line:
+    filled = round(min(1.0, max(0.0, share)) * width)
+    return [Span("━" * filled, style), Span("─" * (width - filled), rest)]

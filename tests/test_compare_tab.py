@@ -1,0 +1,139 @@
+from pathlib import Path
+
+import pytest
+from textual import events
+
+from bandit_tui.files import experiments
+from bandit_tui.ui.actions import ACTIONS
+from bandit_tui.ui.app import BanditApp
+from bandit_tui.views.text import cells
+from bandit_tui.work.pools import Pool
+from tests.helpers import User, agents, experiment
+
+
+@pytest.mark.parametrize("size", [(120, 36), (80, 24), (80, 23)])
+def test_both_charts_and_the_leaderboard_fit(size):
+    user = User("--runs 200", size).press("G")
+    assert all(text in user.text for text in ("Average reward", "Optimal pulls", "ahead", "? help"))
+    assert [cells(line) for line in user.lines] == [size[0]] * size[1]
+
+
+def test_the_leaderboard_shows_the_numbers_of_run_at_the_playhead():
+    user = User("--runs 200 --steps 100").press("g", *">" * 8, ".")
+    assert "step  41/100" in user.text
+    for agent in agents("--runs 200 --steps 41"):
+        row = next(r for r in user.text.splitlines() if f"{agent['label']}  " in r and "±" in r)
+        assert f"{agent['optimal']['mean']:.1%}" in row and f"{agent['reward']['mean']:.2f}" in row
+
+
+def test_playback_takes_six_seconds_and_obeys_its_keys():
+    user = User()
+    user.bench.tick(3)
+    assert "step  50/100" in user.text
+    user.press(" ").bench.tick(3)
+    assert "step  49/100" in user.press(",").text
+    user.press("r", "]").bench.tick(3)
+    assert "step 100/100  2x" in user.text and not user.bench.moving
+
+
+def test_an_edit_recomputes_one_agent_and_leaves_its_old_curve():
+    user = User().press("G")
+    before = dict(user.bench.session.outcomes)
+    user.bench.press("right")
+    assert [job.agent.initial for job, o in user.bench.session.outcomes.items() if o.pending] == [
+        0.5
+    ]
+    assert "before the edit" in user.press().text
+    assert any(span.style.startswith("faded0") for line in user.lines[3:10] for span in line)
+    user.bench.press("u")
+    assert not user.bench.session.busy
+    assert all(user.bench.session.outcomes[job] is before[job] for job in before)
+
+
+def test_a_burst_of_presses_is_merged_not_dropped():
+    user = User().press("G")
+    original = user.bench.scene.shown()[0].record
+    user.press(*["right"] * 6)
+    assert user.experiment.entries[0].agent.initial == 3
+    assert user.bench.tab.stage.earlier[0] is original
+
+
+def test_adding_hiding_and_deleting():
+    user = User().press("a").type("ucb").press("right", "down", "d", "x")
+    assert user.experiment.labels == ["ε-greedy 0.01", "ε-greedy 0.1", "UCB 2.25"]
+    assert [(e.slot, e.hidden) for e in user.experiment.entries] == [
+        (1, True),
+        (2, False),
+        (3, False),
+    ]
+    assert "the only agent" in user.press("d", "d", "d").text
+
+
+@pytest.mark.parametrize(("key", "text"), [("runs", "0"), ("initial", "nan"), ("means", "[1,x]")])
+def test_bad_input_keeps_the_chart_and_what_was_typed(key, text):
+    user = User().press("G")
+    before = user.text.splitlines()[:-3]
+    assert "must be" in user.set(key, text).text and user.bench.dialog.typing.text == text
+    assert [row[31:] for row in user.press("escape").text.splitlines()[:-3]] == [
+        r[31:] for r in before
+    ]
+
+
+def test_saving_asks_before_replacing_and_opens_again():
+    user = User().set("label", "[bold]x").set("means", "0.5 1 2")
+    Path("a.toml").write_text("precious")
+    assert "a.toml exists" in user.press("w").type("a").text
+    user.press("enter", "escape")
+    assert Path("a.toml").read_text() == "precious"
+    user.press("w").type("a").press("down", "enter")
+    assert experiments.load("a.toml") == user.experiment
+    assert User().press("o").type("a.toml").experiment == user.experiment
+    assert "no such file" in User().press("o").type("nope.toml").text
+
+
+def test_help_and_palette_list_every_action():
+    user = User()
+    page = user.press("?").text
+    assert all(action.help in page for action in user.bench.actions())
+    assert user.press("escape", ":").type("theme").bench.look.theme == "light"
+    keys = [key for action in ACTIONS.values() for key in action.keys]
+    assert len(keys) == len(set(keys))
+
+
+def test_regret_and_zoom():
+    user = User().press("G", "m")
+    assert "Total regret" in user.text
+    assert "Optimal pulls" not in user.press("z").text and "Agents" not in user.text
+
+
+def test_a_long_job_plays_before_it_ends():
+    user = User()
+    user.bench.open(experiment("--steps 1e7"))
+    for _ in range(3):
+        user.bench.session.pump()
+    user.bench.tick(100)
+    assert 0 < user.bench.tab.playback.position < 1
+    assert "computing 0%" in user.text and "1M" in user.text and "±" in user.text
+
+
+async def test_keys_mouse_and_paste_reach_the_app():
+    app = BanditApp(experiment("--runs 20 --steps 50"), Pool())
+    async with app.run_test(size=(120, 36)) as pilot:
+
+        async def click(text, row_text=""):
+            await pilot.pause()
+            rows = ["".join(span.text for span in line) for line in app.canvas.lines]
+            y = next(y for y, row in enumerate(rows) if text in row and row_text in row)
+            app.post_message(events.MouseDown(None, rows[y].index(text), y, 0, 0, 1, *[False] * 3))
+            await pilot.pause()
+
+        await pilot.press("G", "a", "u", "c", "b", "enter", "left")
+        await click("›", " runs ")
+        await click("ε-greedy 0.01")
+        await click("0.01", " epsilon ")
+        app.post_message(events.Paste("0.3\n"))
+        await pilot.press("enter")
+        await click("━")
+        tab = app.bench.tab
+        assert tab.experiment.labels == ["greedy", "ε-greedy 0.3", "ε-greedy 0.1", "UCB 1.75"]
+        assert (tab.experiment.kind.runs, tab.playback.position) == (50, 0)

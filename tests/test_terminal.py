@@ -1,0 +1,93 @@
+"""The installed command in a real pseudo-terminal."""
+
+import signal
+import sys
+
+import pytest
+
+if sys.platform == "win32":
+    pytest.skip("needs a Unix pseudo-terminal", allow_module_level=True)
+
+from tests.terminal import APP, Terminal
+
+LONG = [*APP, "--runs", "1e6"]
+
+
+def test_playing_editing_and_quitting():
+    with Terminal([*APP, "-a", "greedy:initial=3", "-a", "ucb:c=2,label=腕腕"]) as terminal:
+        terminal.until("Optimal pulls")
+        # Sent in one piece: none of the typed letters may act as a command.
+        terminal.send("G\x1b[Caquit\x15grad\r\r0.4\r")
+        terminal.until("gradient 0.4")
+        terminal.until("ahead")
+        assert "greedy initial=3.5" in terminal.text and terminal.text.count("腕腕") == 2
+        terminal.resize(80, 24)
+        terminal.until("vs best")
+        terminal.send("q")
+        terminal.until_gone()
+        assert terminal.process.returncode == 0 and terminal.restored
+
+
+def test_partial_repaints_leave_the_same_screen_as_a_full_one():
+    with Terminal(APP) as terminal:
+        terminal.until("step   2")
+        terminal.send("\x1b[C?qG")
+        terminal.until("step 1,000/1,000")
+        terminal.until(lambda: not terminal.watch(1))
+        pieced = terminal.text
+        terminal.send("t")
+        terminal.until("Theme: light")
+        terminal.watch(0.5)
+        assert pieced.splitlines()[:-3] == terminal.text.splitlines()[:-3]
+
+
+@pytest.mark.parametrize("how", ["q", "\x03", signal.SIGTERM, signal.SIGHUP])
+def test_leaving_mid_run_restores_the_terminal_and_ends_the_workers(how):
+    with Terminal(LONG) as terminal:
+        terminal.until("runs so far")
+        assert len(terminal.processes()) > 1
+        terminal.send(how) if isinstance(how, str) else terminal.process.send_signal(how)
+        terminal.until_gone()
+        terminal.watch(0.1)
+        assert terminal.restored and not terminal.screen.cursor.hidden
+        assert b"\n" not in terminal.received.rpartition(b"\x1b[?1049l")[2]
+
+
+def test_no_worker_outlives_a_killed_app():
+    # With hang-ups ignored, only the workers' own watch can end them.
+    with Terminal(["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *LONG]) as terminal:
+        terminal.until("runs so far")
+        terminal.process.kill()
+        assert terminal.until_gone() < 30
+
+
+def test_a_closed_terminal_ends_the_app_even_with_hang_ups_ignored():
+    with Terminal(["sh", "-c", 'trap "" HUP; "$@"; true', "sh", *LONG]) as terminal:
+        terminal.until("runs so far")
+        terminal.hang_up()
+        assert terminal.until_gone() < 30
+
+
+def test_stray_bytes_are_ignored():
+    with Terminal(APP) as terminal:
+        terminal.until("Agents")
+        terminal.send(b"\xe9\x1b[M qq\x1b[M \xff\xe9l")
+        terminal.until("initial=0.5")
+        assert terminal.process.poll() is None
+
+
+def test_a_terminal_that_never_answers_still_plays():
+    with Terminal(APP, answers=False) as terminal:
+        terminal.until("step   4")
+        terminal.send("q")
+        terminal.until_gone()
+        assert terminal.process.returncode == 0
+
+
+def test_interrupting_run():
+    with Terminal([*APP, "run", "--runs", "1e7"]) as terminal:
+        terminal.until("Running")
+        terminal.send("\x03")
+        terminal.until_gone()
+        terminal.watch(0.1)
+        assert terminal.process.returncode == 130 and not terminal.text.replace("^C", "").strip()
