@@ -44,6 +44,15 @@ class Bandit(Component):
         """The reward of each run, which pulled `arm` with true mean `mean`."""
         raise NotImplementedError
 
+    def sums(self, rng: Rng, arm: Ints, mean: Floats, pulls: Ints) -> Floats:
+        """For each arm, the sum of `pulls` fresh rewards. Override this to draw it in one go."""
+        totals, ends = np.zeros(len(pulls)), np.cumsum(pulls)
+        for start in range(0, int(pulls.sum()), 100_000):
+            owner = ends.searchsorted(np.arange(start, min(start + 100_000, ends[-1])), "right")
+            paid = self.pay(arm[owner], mean[owner], self.luck(rng, owner.shape))
+            totals += np.bincount(owner, paid, len(pulls))
+        return totals
+
     def arm_names(self) -> list[str]:
         return [f"arm {arm}" for arm in range(self.size)]
 

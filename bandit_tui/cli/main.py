@@ -69,6 +69,8 @@ def _open_app(options: argparse.Namespace) -> int:
     pool = Processes(options.jobs or min(cores(), 16), background=True)
     # Plain key codes are enough for us, and are the ones that survive a dropped connection.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    # We pace frames ourselves, and Textual's own pacing would only delay a key's.
+    os.environ.setdefault("TEXTUAL_FPS", "500")
     try:
         from bandit_tui.ui.app import BanditApp
 

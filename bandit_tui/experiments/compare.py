@@ -11,7 +11,7 @@ from bandit_tui.bandits.engine import Player
 from bandit_tui.bandits.luck import Luck, group_size
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.components import Component
-from bandit_tui.experiments.kind import Kind
+from bandit_tui.experiments.kind import Kind, Task
 from bandit_tui.experiments.spec import Experiment
 from bandit_tui.experiments.stats import Estimate, critical_value
 from bandit_tui.experiments.tally import METRICS, Curves, Tally
@@ -21,7 +21,7 @@ from bandit_tui.params import param
 FEWEST_FOR_VERDICT = 5
 
 
-class Race:
+class Race(Task):
     """The task: some agents stepping through one group's luck."""
 
     def __init__(self, luck: Luck, agents: Sequence[Agent], steps: int, bins: int | None) -> None:

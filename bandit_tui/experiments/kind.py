@@ -28,18 +28,21 @@ class Record(Protocol):
         """These finished runs, and the next group's."""
 
 
-class Task(Protocol):
+class Task:
     """Some agents in one group of runs. It can be pickled between any two calls."""
 
     @property
     def progress(self) -> float:
         """From 0 to 1, and 1 only when done."""
+        raise NotImplementedError
 
     def advance(self) -> None:
         """Do a few milliseconds of work."""
+        raise NotImplementedError
 
     def take(self) -> Mapping[Any, Record]:
         """For each agent, what is new since the last call."""
+        raise NotImplementedError
 
     def drop(self, agent: Any) -> None:
         """Stop working on one of several agents."""

@@ -92,3 +92,11 @@ def critical_value(runs: int, comparisons: int = 1) -> float:
     freedom = min(runs - 1, 20_000)
     x = _solve(lambda x: beta_cdf(x, freedom / 2, 0.5), 0.05 / max(comparisons, 1))
     return math.sqrt(freedom * (1 - x) / x)
+
+
+@lru_cache(maxsize=256)
+def binomial_interval(hits: int, trials: int) -> tuple[float, float]:
+    """The exact 95% interval of Clopper and Pearson (1934)."""
+    low = _solve(lambda p: beta_cdf(p, hits, trials - hits + 1), 0.025) if hits else 0.0
+    high = _solve(lambda p: beta_cdf(p, hits + 1, trials - hits), 0.975) if hits < trials else 1.0
+    return low, high

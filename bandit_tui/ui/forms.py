@@ -80,6 +80,8 @@ def problem_form(experiment: Experiment) -> list[Field]:
         return replace(experiment, problem=problem.edit(**{key: raw}))
 
     chooser = Param("", problem.summary(), name="type", type=str, choices=tuple(types))
-    *settings, seed = _fields(kind, kind.values(), set_kind)
-    own = _fields(problem, problem.values(), set_problem)
-    return [Field(chooser, problem.name, retype), *settings, *own, seed]
+    fields = [Field(chooser, problem.name, retype), *_fields(kind, kind.values(), set_kind)]
+    fields += _fields(problem, problem.values(), set_problem)
+    # What is turned most often comes first, where a small screen shows it.
+    places = {"epsilon": -1, "delta": -1, "seed": 1}
+    return sorted(fields, key=lambda field: places.get(field.spec.name, 0))

@@ -32,8 +32,8 @@ class Tab:
 
     @property
     def form_pane(self) -> int:
-        """The form that left and right change: the agent's, while the list has the focus."""
-        return max(self.pane, AGENT)
+        """The form that left and right change, even while the list of agents has the focus."""
+        return self.pane or (PROBLEM if "epsilon" in self.experiment.kind.params else AGENT)
 
     def jobs(self) -> list[Job]:
         own = [point.job for point in self.experiment.points]

@@ -42,18 +42,18 @@ def _labeller(step: float, extent: float) -> Callable[[float], str]:
 
 
 def across(low: float, high: float, width: int, log: bool = False) -> Axis:
-    """A horizontal axis from exactly `low` to `high`."""
-    most = max(1, width // 12)
+    """A horizontal axis from exactly `low` to `high`. Whole limits give whole ticks."""
+    most = max(2, width // 10)
     if high <= low:
         return Axis(low, high, ((low, compact(low)),), log)
     if log:
         powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-        digits = (1, 2, 5) if 3 * math.log10(high / low) <= most + 2 else (1,)
+        digits = (1, 2, 5) if 3 * math.log10(high / low) <= most + 3 else (1,)
         stride = math.ceil(len(powers) / (1.5 * most + 1))
         marks = [float(f"{d}e{power}") for power in powers if power % stride == 0 for d in digits]
         marks = [mark for mark in marks if low <= mark <= high] or [low, high]
         return Axis(low, high, tuple((mark, compact(mark)) for mark in marks), log)
-    whole = float(low).is_integer() and float(high).is_integer()
+    whole = isinstance(high, int)
     steps = _round_steps(max((high - low) / most, whole))
     step = next(step for step in steps if not whole or step % 1 == 0)
     label = _labeller(step, max(abs(low), abs(high)))
@@ -89,7 +89,7 @@ def upward(low: float, high: float, rows: int, percent: bool = False) -> Axis:
 
 
 def upward_log(low: float, high: float, rows: int) -> Axis:
-    low, high = 10 ** math.floor(math.log10(max(low, 1e-9))), max(high, 1e-9) * 1.5
+    low, high = max(low, 1e-9) / 1.5, max(high, 1e-9) * 1.5
     return across(low, max(high, 10 * low), 4 * rows, log=True)
 
 

@@ -157,16 +157,16 @@ def plot(panel: Panel, axis: Axis, width: int, upto: float | None, look: Look) -
     return grid.lines()
 
 
-def ruler(axis: Axis, start: int, width: int, whole: int, name: str) -> Line:
+def ruler(axis: Axis, start: int, width: int, whole: int, name: str, ends: str = "╰╯") -> Line:
     """A frame's bottom edge, with the ticks of an axis that spans `width` cells from `start`."""
-    line = [Span("╰", "frame"), Span(name, "faint")]
+    line = [Span(ends[0], "frame"), Span(name, "faint")]
     for value, label in axis.ticks:
         text = f" {label} "
         column = start + int(float(axis.place(value)) * (width - 0.01)) - len(text) // 2
         gap = min(column, whole - 1 - len(text)) - cells(line)
         if gap >= (len(line) > 2):
             line += [Span("─" * gap, "frame"), Span(text, "muted")]
-    return [*fit([*line, Span("─" * whole, "frame")], whole - 1, ""), Span("╯", "frame")]
+    return [*fit([*line, Span("─" * whole, "frame")], whole - 1, ""), Span(ends[1], "frame")]
 
 
 def share_rows(height: int, panels: int) -> list[int]:

@@ -20,3 +20,6 @@ class Bernoulli(Testbed, name="bernoulli"):
 
     def pay(self, arm: Ints, mean: Floats, luck: Floats) -> Floats:
         return (luck < mean).astype(float)
+
+    def sums(self, rng: Rng, arm: Ints, mean: Floats, pulls: Ints) -> Floats:
+        return rng.binomial(pulls, mean).astype(float)

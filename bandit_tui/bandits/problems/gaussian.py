@@ -1,3 +1,5 @@
+import numpy as np
+
 from bandit_tui.arrays import Floats, Ints, Rng
 from bandit_tui.bandits.problem import Testbed
 from bandit_tui.bandits.rewards import Normal
@@ -38,6 +40,9 @@ class Gaussian(Testbed, name="gaussian"):
 
     def pay(self, arm: Ints, mean: Floats, luck: Floats) -> Floats:
         return mean + luck
+
+    def sums(self, rng: Rng, arm: Ints, mean: Floats, pulls: Ints) -> Floats:
+        return pulls * mean + np.sqrt(pulls) * self.luck(rng, mean.shape)
 
     def walk(self) -> float:
         return self.drift

@@ -1,0 +1,155 @@
+"""Best-arm methods side by side: how many samples until they halt, and were they right?"""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from bandit_tui.arrays import Floats, Ints, stream
+from bandit_tui.bandits.luck import starting_means
+from bandit_tui.bandits.problem import Bandit
+from bandit_tui.components import Component
+from bandit_tui.errors import InputError
+from bandit_tui.experiments.kind import Task
+from bandit_tui.experiments.spec import Experiment
+from bandit_tui.experiments.trials import Halting, Trials, missed
+from bandit_tui.pac.complexity import lower_bound
+from bandit_tui.pac.engine import Hunt
+from bandit_tui.pac.method import Method
+from bandit_tui.pac.search import Search
+from bandit_tui.params import param
+
+_REWARDS, _TIES = 10, 11
+
+
+class Frame(NamedTuple):
+    """The first run at one moment. `halted` is None until it ends."""
+
+    search: Search
+    means: Floats
+    halted: bool | None = None
+
+    @property
+    def samples(self) -> float:
+        return float(self.search.samples[0])
+
+    @property
+    def nbytes(self) -> int:
+        return 2000 + 8 * self.means.nbytes
+
+
+class Audit(Task):
+    """The task: one method in one group of runs."""
+
+    def __init__(self, kind: "Pac", problem: Bandit, method: Method, group: int) -> None:
+        runs = kind.runs_in(problem, group)
+        self.problem, self.method, self.goal = problem, method, kind.goal(method)
+        self.means = starting_means(problem, kind.seed, group, runs)
+        self.rng, ties = (stream(kind.seed, key, group) for key in (_REWARDS, _TIES))
+        search = Search(len(self.means), runs, self.goal, problem.rewards, ties, watched=group == 0)
+        self.hunt = Hunt(method, search)
+        self.frames: list[Frame] = []
+        self.filming, self.next_frame = group == 0, 0.0
+
+    @property
+    def progress(self) -> float:
+        search = self.hunt.search
+        spent = (search.samples / self.goal.budget).sum()
+        return 1 - float(len(search.run) - 0.99 * spent) / len(self.hunt.arm)
+
+    def _sums(self, arm: Ints, run: Ints, pulls: Ints) -> Floats:
+        return self.problem.sums(self.rng, arm, self.means[arm, run], pulls)
+
+    def advance(self) -> None:
+        hunt = self.hunt
+        if not hunt.done:
+            hunt.step(self._sums)
+        if self.filming and hunt.first:
+            self._film(hunt.first, bool(hunt.halted[0]))
+            self.filming = False
+        elif self.filming and hunt.search.samples[0] >= self.next_frame:
+            self._film(hunt.search.only(np.zeros(1, int)), None)
+
+    def _film(self, search: Search, halted: bool | None) -> None:
+        # Keep what a frame shows, and not a method's larger tables.
+        vars(search).update({k: None for k, v in vars(search).items() if np.ndim(v) > 2}, rng=None)
+        self.frames.append(Frame(search, self.means[:, 0].copy(), halted))
+        self.next_frame = search.samples[0] * (1.015 + search.arms / 20_000)
+
+    def take(self) -> dict[Method, Trials]:
+        frames, self.frames = tuple(self.frames), []
+        return {self.method: Trials(self._columns() if self.hunt.done else {}, frames)}
+
+    def _columns(self) -> dict[str, Any]:
+        hunt, means, rewards = self.hunt, self.means, self.problem.rewards
+        gaps = means.max(axis=0) - means
+        instances = means[:, :1] if self.problem.one_draw() else means
+        trivial = len(means) == 1 or rewards.span == 0
+        bound = hunt.samples if trivial else self.method.bound(instances, self.goal, rewards)
+        each = np.ones(len(hunt.arm))
+        loss = gaps[hunt.arm, np.arange(len(each))]
+        # A run that its budget stopped claims nothing, unless its method never claims.
+        answers = hunt.halted | (self.method.guarantee == "none")
+        return {
+            "samples": hunt.samples,
+            "halted": hunt.halted,
+            "arm": hunt.arm,
+            "loss": loss,
+            "failed": answers & missed(loss, self.goal.epsilon),
+            "bound": bound * each,
+            "lower_bound": lower_bound(instances, self.goal, rewards) * each,
+            "tied": (gaps == 0).sum(axis=0) > 1,
+            "widest": gaps.max(axis=0),
+        }
+
+
+class Pac(Halting, name="pac"):
+    """Best-arm methods: samples to halt, and failures against delta."""
+
+    short: ClassVar[str] = "PAC"
+    agent_type: ClassVar[type[Component]] = Method
+    problem_type: ClassVar[type[Component]] = Bandit
+    default_problem: ClassVar[dict[str, Any]] = {
+        "type": "bernoulli",
+        "means": np.linspace(0.1, 0.9, 10).tolist(),
+    }
+
+    runs: int = param(200, low=1, high=1_000_000, help="Independent repetitions")
+
+    def check(self, problem: Bandit, agent: Method) -> None:
+        for key, moving in (("drift", problem.walk()), ("changes", problem.jumps())):
+            if moving:
+                raise InputError(
+                    f"it assumes that the means stay put, and this problem has {key}; "
+                    f"remove {key}, or use the kind compare"
+                )
+        agent.check(problem.size, self.goal(agent), problem.rewards)
+
+    def group_size(self, problem: Bandit) -> int:
+        return min(1000, max(10, 25_000 // problem.size))
+
+    def task(self, problem: Bandit, agents: Sequence[Method], group: int) -> Audit:
+        return Audit(self, problem, agents[0], group)
+
+    def remarks(self, problem: Bandit, agent: Method, record: Trials) -> list[str]:
+        remarks, columns = [], record.columns
+        if record.halted < record.runs and agent.guarantee != "none":
+            tied = columns["tied"].any() and not (self.epsilon and agent.heeds_epsilon)
+            why = (
+                "the best arms tie, and no sample can part them"
+                if tied
+                else "raise budget or epsilon"
+            )
+            remarks.append(f"{self.stoppage(agent, record)}: {why}")
+        if 0 < columns["widest"].max() <= self.epsilon:
+            remarks.append("every arm is within epsilon of the best, so any answer passes")
+        return remarks
+
+    def report(self, experiment: Experiment, records: Sequence[Trials]) -> list[dict[str, Any]]:
+        return [
+            self.audit(
+                experiment.problem, point.job.agent, record, ("samples", "halted", "arm", "loss")
+            )
+            | {"lower_bound": record.average("lower_bound")}
+            for point, record in zip(experiment.points, records, strict=True)
+        ]

@@ -1,0 +1,1 @@
+"""Best-arm identification: sample until an arm can be named, then halt."""

@@ -1,0 +1,51 @@
+"""The best way to share pulls among arms, and the lower bound that it gives.
+
+Garivier and Kaufmann (2016), theorems 1 and 5. Both are for epsilon = 0.
+"""
+
+import math
+
+import numpy as np
+
+from bandit_tui.arrays import Floats
+from bandit_tui.bandits.rewards import Bounded, Rewards, kl
+from bandit_tui.pac.search import Goal
+
+
+def allocation(means: Floats, rewards: Rewards, passes: int = 8) -> tuple[Floats, Floats]:
+    """Each run's optimal weights and characteristic time: uniform and infinite where arms tie.
+
+    With the best arm's weight 1, rival a's weight x makes KL(best, z) + x KL(a, z) the same
+    level for all rivals, where z is the weighted mean, and the ratios KL(best, z) / KL(a, z)
+    sum to 1. For Gaussian arms these are D x / (1 + x) and x^2, which Newton's method solves at
+    once. Other arms fit that form at the current x, pass after pass.
+    """
+    order = np.argsort(-means, axis=0)
+    ranked = np.take_along_axis(means, order, axis=0)
+    tied = ranked[0] - ranked[1] <= 1e-7 * rewards.span
+    if isinstance(rewards, Bounded):
+        ranked, rewards = rewards.unit(ranked), Bounded()
+    best, rivals = np.where(tied, 1, ranked[0]), np.where(tied, 0, ranked[1:])
+    x = np.ones_like(rivals)
+    for _ in range(passes):
+        z = (best + x * rivals) / (1 + x)
+        up, down = (np.maximum(rewards.divergence(m, z), 1e-30) for m in (best, rivals))
+        size, bend = (up + x * down) * (1 + x) / x, up / down / x**2
+        cost = ((1 + np.sqrt(bend)) / size).max(axis=0)
+        for _ in range(3):
+            x = 1 / (size * cost - 1)
+            total = (bend * x**2).sum(axis=0)
+            cost += total * (np.sqrt(total) - 1) / (bend * size * x**3).sum(axis=0)
+        x = np.maximum(1 / (size * cost - 1), 1e-7)
+    weights = np.empty_like(means)
+    np.put_along_axis(weights, order, np.vstack([np.ones_like(best), x]), axis=0)
+    mass = weights.sum(axis=0)
+    return np.where(tied, 1 / len(means), weights / mass), np.where(tied, np.inf, mass * cost)
+
+
+def lower_bound(means: Floats, goal: Goal, rewards: Rewards) -> Floats | float:
+    """The mean samples that any delta-correct method needs; NaN where this does not apply."""
+    known_family = not isinstance(rewards, Bounded) or rewards.binary
+    if goal.epsilon or goal.delta >= 0.5 or len(means) < 2 or not (known_family and rewards.span):
+        return math.nan
+    return allocation(means, rewards, passes=40)[1] * kl(goal.delta, 1 - goal.delta)

@@ -1,0 +1,1 @@
+"""One method per file. Every file here is found and registered on start-up."""

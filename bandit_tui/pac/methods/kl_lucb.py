@@ -1,0 +1,53 @@
+import math
+
+import numpy as np
+
+from bandit_tui.arrays import Bools, Floats
+from bandit_tui.bandits.rewards import Rewards
+from bandit_tui.pac.evidence import Anytime, toll, weight
+from bandit_tui.pac.method import Gauge, pulls_until
+from bandit_tui.pac.search import SINGLE_TURNS, Goal, Search
+
+
+class KlLucb(Anytime, name="kl-lucb"):
+    """Pulls the leader and its most promising rival until their intervals part.
+
+    Arm a's interval is every q with N KL(mean, q) <= ln(2 n sqrt(N) / delta). It stops when the
+    highest rival's upper limit is less than epsilon above the leader's lower one.
+    Kaufmann and Kalyanakrishnan (2013).
+    """
+
+    def start(self, s: Search) -> None:
+        s.upper, s.solved = np.zeros_like(s.mean), np.zeros_like(s.mean)
+
+    def judge(self, s: Search) -> Bools:
+        radius = self.radius(s)
+        # Under the proven threshold, only an arm that was just pulled has a new limit.
+        stale = (s.count != s.solved) | (self.threshold != "proven")
+        s.upper[stale], s.solved = s.rewards.upper(s.mean[stale], radius[stale]), s.count.copy()
+        floor = s.rewards.lower(s.at(s.mean, s.leader), s.at(radius, s.leader))
+        s.overlap = s.rivals(s.upper, -np.inf).max(axis=0) - floor
+        return np.asarray(s.overlap < s.goal.epsilon)
+
+    def request(self, s: Search) -> Floats:
+        return s.ask(s.leader, s.best(s.rivals(s.upper, -np.inf)))
+
+    def bound(self, means: Floats, goal: Goal, rewards: Rewards) -> Floats | float:
+        # Until it stops, one of the two arms pulled has a Hoeffding interval that is wider than
+        # epsilon and holds the midpoint of the top two means (the paper's proposition 1).
+        arms = len(means)
+        if self.threshold != "proven" or 2 * arms > SINGLE_TURNS:
+            return math.nan
+
+        def radius(n: Floats) -> Floats:
+            level = toll(rewards, n) + math.log(arms / goal.delta)
+            return rewards.span * np.sqrt(level / (2 * weight(rewards, n)))
+
+        middle = np.sort(means, axis=0)[-2:].mean(axis=0)
+        turns = pulls_until(radius, np.maximum(abs(means - middle), goal.epsilon) / 2).sum(axis=0)
+        return np.asarray(np.ceil(arms + 2 * turns / (1 - arms / SINGLE_TURNS)))
+
+    def gauge(self, s: Search) -> Gauge:
+        overlap, lead = s.overlap[0], s.at(s.mean, s.leader)[0] - s.rivals(s.mean, -np.inf).max()
+        share = (lead + s.goal.epsilon) / max(lead + overlap, 1e-300)
+        return Gauge("overlap", overlap, s.goal.epsilon, share)

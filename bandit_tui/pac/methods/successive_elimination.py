@@ -1,0 +1,49 @@
+import numpy as np
+
+from bandit_tui.arrays import Bools, Floats
+from bandit_tui.bandits.rewards import Rewards
+from bandit_tui.pac.method import Gauge, Method, pulls_until
+from bandit_tui.pac.search import SINGLE_TURNS, Goal, Search
+
+
+def _radius(pulls: Floats, arms: int, goal: Goal, rewards: Rewards) -> Floats:
+    return rewards.span * np.sqrt(np.log(4 * arms * pulls**2 / goal.delta) / (2 * pulls))
+
+
+class SuccessiveElimination(Method, name="successive-elimination"):
+    """Pulls all surviving arms in turn, and drops those that are clearly behind.
+
+    After r pulls each, c = sqrt(ln(4 n r^2 / delta) / 2r). An arm more than 2c behind the leader
+    is dropped, and it stops when every rival is at least 2c - epsilon behind.
+    Even-Dar, Mannor and Mansour (2002).
+    """
+
+    def request(self, s: Search) -> Floats:
+        return s.active * float(s.batch)
+
+    def _behind(self, s: Search) -> tuple[Floats, Floats]:
+        """How far each arm trails the leader, and 2c."""
+        width = 2 * _radius(np.maximum(s.at(s.count, s.leader), 1), s.arms, s.goal, s.rewards)
+        return s.rivals(np.where(s.active, s.at(s.mean, s.leader) - s.mean, np.inf), np.inf), width
+
+    def judge(self, s: Search) -> Bools:
+        behind, width = self._behind(s)
+        s.active &= s.rivals(behind, 0) <= width
+        return np.asarray(behind.min(axis=0) + s.goal.epsilon >= width)
+
+    def bound(self, means: Floats, goal: Goal, rewards: Rewards) -> Floats:
+        # While the intervals hold, an arm is gone once 4c < its gap, and all stop at 2c <= epsilon.
+        gaps = np.sort(means.max(axis=0) - means, axis=0)[1:]
+        wanted = np.maximum(gaps / 4, goal.epsilon / 2)
+        pulls = pulls_until(lambda n: _radius(n, len(means), goal, rewards), wanted)
+        pulls += np.floor(pulls / SINGLE_TURNS)
+        return np.asarray(pulls.sum(axis=0) + pulls[0])
+
+    def interval(self, s: Search) -> tuple[Floats, Floats]:
+        radius = _radius(s.count, s.arms, s.goal, s.rewards)
+        return s.mean - radius, s.mean + radius
+
+    def gauge(self, s: Search) -> Gauge:
+        behind, width = self._behind(s)
+        lead = min(behind.min() + s.goal.epsilon, width[0])
+        return Gauge("lead + ε", lead, width[0], lead / width[0])

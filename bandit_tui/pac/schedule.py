@@ -1,0 +1,135 @@
+"""Methods whose pulls are fixed beforehand. They ask only for sums, however large."""
+
+import math
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from bandit_tui.arrays import Bools, Floats
+from bandit_tui.bandits.rewards import Bounded, Rewards
+from bandit_tui.errors import InputError
+from bandit_tui.pac.method import Gauge, Method
+from bandit_tui.pac.search import Goal, Search
+
+# Counts stay whole in floating point well past this.
+MOST_SAMPLES = 1e15
+# A schedule's pulls are drawn in about this many parts, so that a run can be watched.
+PARTS = 48
+
+
+class Round(NamedTuple):
+    """Pull each of `arms` survivors `pulls` times, then keep the best `keep`."""
+
+    arms: int
+    pulls: float
+    keep: int
+    epsilon: float | None = None
+    delta: float | None = None
+
+
+def whole(count: float) -> float:
+    """A sample count, rounded up."""
+    return max(1.0, float(np.ceil(count)))
+
+
+def halvings(arms: int) -> list[int]:
+    """The survivors at the start of each round, if the larger half is kept."""
+    return [-(-arms // 2**k) for k in range((arms - 1).bit_length())]
+
+
+class Schedule(Method):
+    default_budget: ClassVar[int | None] = None
+    opens: ClassVar[bool] = False
+    # Whether each round forgets the rewards of earlier ones.
+    fresh: ClassVar[bool] = True
+
+    def rounds(self, arms: int, goal: Goal, span: float) -> list[Round]:
+        """`span` is the range of the rewards, or its like for Gaussian ones."""
+        raise NotImplementedError
+
+    def cost(self, arms: int, goal: Goal, rewards: Rewards) -> float:
+        if arms == 1 or (isinstance(rewards, Bounded) and goal.epsilon >= rewards.span):
+            return 0
+        if rewards.span == 0:
+            return arms
+        return sum(r.arms * r.pulls for r in _plan(self, arms, goal, rewards.span))
+
+    def check(self, arms: int, goal: Goal, rewards: Rewards) -> None:
+        if self.guarantee != "none" and goal.epsilon < 1e-100 and arms > 1 and rewards.span:
+            raise InputError(
+                "its sample count is infinite at epsilon 0; raise epsilon, or use an adaptive "
+                "method such as eb-tc"
+            )
+        if min(cost := self.cost(arms, goal, rewards), goal.budget) > MOST_SAMPLES:
+            raise InputError(
+                f"it needs {cost:.2g} samples, past 1e15; raise epsilon or set a budget"
+            )
+
+    def bound(self, means: Floats, goal: Goal, rewards: Rewards) -> float:
+        return self.cost(len(means), goal, rewards)
+
+    def _current(self, s: Search) -> tuple[Round, int]:
+        plan = _plan(self, s.arms, s.goal, s.rewards.span)
+        return plan[min(s.round, len(plan) - 1)], len(plan)
+
+    def start(self, s: Search) -> None:
+        s.drawn = np.zeros(len(s.run))
+
+    def request(self, s: Search) -> Floats:
+        current, rounds = self._current(s)
+        if self.fresh and not s.drawn[0]:
+            s.count[s.active] = s.total[s.active] = 0
+        part = math.ceil(current.pulls / max(1, PARTS // rounds)) if s.watched else current.pulls
+        part = min(part, current.pulls - s.drawn[0])
+        s.drawn += part
+        return s.active * float(part)
+
+    def judge(self, s: Search) -> Bools:
+        current, rounds = self._current(s)
+        if s.drawn[0] >= current.pulls:
+            # Exactly `keep` stay, however many tie; the leader is one of them.
+            scores = s.rivals(np.where(s.active, s.mean, -np.inf), np.inf)
+            order = np.lexsort((s.rng.random(scores.shape), -scores), axis=0)
+            np.put_along_axis(s.active, order[current.keep :], False, axis=0)
+            s.round += 1
+            s.drawn[:] = 0
+        return np.full(len(s.run), s.round == rounds)
+
+    def interval(self, s: Search) -> tuple[Floats, Floats]:
+        level = math.log(2 * s.arms / s.goal.delta)
+        radius = s.rewards.span * np.sqrt(level / (2 * np.maximum(s.count, 1)))
+        return s.mean - radius, s.mean + radius
+
+    def gauge(self, s: Search) -> Gauge:
+        cost = self.cost(s.arms, s.goal, s.rewards)
+        return Gauge("planned pulls", s.samples[0], cost, s.samples[0] / max(cost, 1))
+
+    def stage(self, s: Search) -> str:
+        current, rounds = self._current(s)
+        terms = f", ε {current.epsilon:.3g}, δ {current.delta:.3g}" if current.epsilon else ""
+        return f"round {min(s.round + 1, rounds)} of {rounds}{terms}"
+
+
+@lru_cache(maxsize=64)
+def _plan(method: Schedule, arms: int, goal: Goal, span: float) -> list[Round]:
+    return method.rounds(arms, goal, span)
+
+
+class FixedBudget(Schedule):
+    """Spends a given budget as well as it can, and certifies nothing."""
+
+    default_budget: ClassVar[int | None] = 2000
+
+    @property
+    def guarantee(self) -> str:
+        return "none"
+
+    def least_budget(self, arms: int) -> int:
+        raise NotImplementedError
+
+    def check(self, arms: int, goal: Goal, rewards: Rewards) -> None:
+        if arms > 1 and goal.budget < (least := self.least_budget(arms)):
+            raise InputError(
+                f"{arms} arms need a budget of at least {least}, not {goal.budget:.0f}"
+            )

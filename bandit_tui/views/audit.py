@@ -1,0 +1,185 @@
+"""What the PAC and MDP displays share: one run played frame by frame, over an audit of all."""
+
+import math
+from typing import Any, cast
+
+import numpy as np
+
+from bandit_tui.experiments.trials import Halting, Trials, missed
+from bandit_tui.pac.method import Gauge
+from bandit_tui.views.axes import Axis, across
+from bandit_tui.views.chart import ruler
+from bandit_tui.views.numbers import compact, count, fixed
+from bandit_tui.views.stage import Scene, Shown, Stage, board, board_height
+from bandit_tui.views.text import Line, Span, bar, cells, fit, rule, walls, wrap
+from bandit_tui.views.themes import glyph, ink
+
+_GUARANTEES = {"proven": "good", "exact": "good", "heuristic": "warn", "none": "muted"}
+
+
+class AuditStage(Stage):
+    zooms = 2
+
+    def star(self, scene: Scene) -> Shown | None:
+        """The method whose first run is playing."""
+        return max(scene.shown(), key=lambda shown: shown.selected, default=None)
+
+    def frames(self, scene: Scene) -> tuple[Any, ...]:
+        star = self.star(scene)
+        return star.record.frames if star and star.record else ()
+
+    def index(self, scene: Scene) -> int:
+        return int(scene.position * (len(self.frames(scene)) - 1) + 1e-9)
+
+    def clock(self, scene: Scene) -> str:
+        frames = self.frames(scene)
+        if not frames:
+            return ""
+        last = fixed(frames[-1].samples, 0)
+        return f"{fixed(frames[self.index(scene)].samples, 0):>{len(last)}} samples"
+
+    def nudge(self, scene: Scene, direction: int) -> float:
+        return (self.index(scene) + direction) / max(1, len(self.frames(scene)) - 1)
+
+    def frontier(self, scene: Scene) -> float:
+        # Until a run ends its length is unknown, so the frames so far stand for the whole.
+        star, frames = self.star(scene), self.frames(scene)
+        if star and star.outcome.pending and not (frames and frames[-1].halted is not None):
+            return 0.9 if frames else 0.0
+        return 1.0
+
+    def table(self, scene: Scene, width: int, height: int) -> list[Line]:
+        """The methods side by side, then any remarks on them."""
+        kind, problem = cast(Halting, scene.experiment.kind), scene.experiment.problem
+        shown, rows = scene.shown(), []
+        remarks: dict[str, list[Shown]] = {}
+        for item in shown:
+            if not (item.record and item.record.runs):
+                rows.append((item, [item.name(), item.waiting()]))
+                continue
+            guarantee = kind.guarantee(problem, item.point.job.agent)
+            rows.append((item, [item.name(), *_cells(item.record, kind, guarantee, width > 70)]))
+            for remark in kind.remarks(problem, item.point.job.agent, item.record):
+                remarks.setdefault(remark, []).append(item)
+        failed = f"failed (δ {compact(100 * kind.delta)}%)" if width > 70 else "failed"
+        header = ["method", "guarantee", "samples", "5% to 95%", "bound", "halted", failed]
+        lines = board(header, rows, width, board_height(len(shown), height), "<<>>>>>", (3, 4, 5))
+        notes: list[Line] = []
+        for remark, about in sorted(
+            remarks.items(), key=lambda r: not any(s.selected for s in r[1])
+        ):
+            marks = [Span(glyph(item.slot), ink(item.slot)) for item in about[:8]]
+            for row, text in enumerate(wrap(remark, width - 2 - len(marks), "warn")):
+                notes.append(
+                    [Span(" "), *([Span(" " * len(marks))] if row else marks), Span(" "), *text]
+                )
+        return lines + notes[: max(0, (height - 12) // 3)]
+
+
+def _cells(record: Trials, kind: Halting, guarantee: str, wide: bool) -> list[Line]:
+    label = [Span(guarantee, _GUARANTEES[guarantee])]
+    if guarantee == "exact":
+        return [label]
+    failed, runs, low, high = record.failures
+    mean, bound, stopped = record.samples.mean, record.average("bound"), record.runs - record.halted
+    if stopped and guarantee != "none" and not wide:
+        label = [Span("stopped", "warn")]
+    interval = f" {100 * low:.2g}–{100 * high:.3g}%" if failed else f" ≤{100 * high:.3g}%"
+    broken = "bad bold" if low > kind.delta and guarantee != "none" else ""
+    at_least = "≥" * bool(stopped and guarantee != "none")
+    return [
+        label,
+        [Span(at_least + (fixed(mean, 0) if mean < 1e7 else compact(mean)), "bold")],
+        [Span("–".join(dict.fromkeys(map(compact, record.spread[::3]))), "muted")],
+        [Span(compact(bound) if math.isfinite(bound) else "–", "muted")],
+        [Span(f"{record.halted}/{runs}", "warn" if at_least else "muted")],
+        [Span(f"{failed}/{runs}", broken), Span(interval * wide, "muted")],
+    ]
+
+
+def gauge_line(samples: float, gauge: Gauge, width: int) -> Line:
+    """The sample counter, and how near the stopping rule is."""
+    left = [Span(f" {count(samples, 'sample')}  ", "bold")]
+    right = [Span(f"  {gauge.name} {compact(gauge.value)} → {compact(gauge.target)}", "muted")]
+    left = fit(left, max(cells(left), min(20, width // 3)))
+    length = max(4, width - cells(left) - max(cells(right) + 1, min(32, width // 2)))
+    return [*left, *bar(gauge.share, length, "accent"), *right]
+
+
+def banner(
+    kind: Halting, guarantee: str, frame: Any, answer: str, loss: float, width: int
+) -> list[Line]:
+    """How a run ended: what it claims, and the truth."""
+    good, samples = not missed(loss, kind.epsilon), count(frame.samples, "sample")
+    truth = "it is the best" if loss < 1e-12 else f"it is {compact(loss)} short"
+    if frame.halted:
+        flag, style = " HALTED ", "good" if good else "bad"
+        sure = f"{100 * (1 - kind.delta):.6g}%" if kind.delta > 1e-6 else f"1 − {kind.delta:g}"
+        claim = f"Claim: within {kind.epsilon:g} of the best, {sure} sure ({guarantee})."
+        if width < 80:
+            claim = f"Claim: within {kind.epsilon:g}, {sure} sure."
+    else:
+        flag, style, claim = " STOPPED BY BUDGET ", "warn", "No claim."
+        flag = flag if width > 60 else " STOPPED "
+        claim = claim if width > 60 else "Out of budget; no claim."
+    if width < 80:
+        truth = truth.removeprefix("it is ")
+    verdict = Span(f" Truth: {truth} {'✓' if good else '✗'}", "good" if good else "bad")
+    return [
+        [
+            Span(" "),
+            Span(flag, f"{style} reverse bold"),
+            Span(f" {answer} after {samples}", "bold"),
+        ],
+        [Span(f" {claim}"), verdict],
+    ]
+
+
+def samples_axis(records: list[Trials], width: int) -> Axis:
+    marks = [r.average(key) for r in records for key in ("bound", "lower_bound")]
+    marks += [value for record in records for value in record.spread]
+    marks = [max(mark, 1) for mark in marks if math.isfinite(mark)] or [1]
+    low, high = math.floor(math.log10(min(marks))), math.floor(math.log10(max(marks))) + 1
+    return across(10**low, 10**high, width, log=True)
+
+
+def _histogram(item: Shown, axis: Axis, width: int, rows: int) -> list[Line]:
+    places = axis.place(np.maximum(item.record.columns["samples"][:20_000], 1))
+    counts = np.histogram(places, width, (0, 1))[0]
+    eighths = np.ceil(counts / max(counts.max(), 1) * (8 * rows - 2)).astype(int)
+    levels = [np.clip(eighths - 8 * row, 0, 8) for row in reversed(range(rows))]
+    return [
+        [Span("".join(" ▁▂▃▄▅▆▇█"[n] for n in row), ink(item.slot, faded=True))] for row in levels
+    ]
+
+
+def spread_chart(shown: list[Shown], width: int, room: int) -> list[Line]:
+    """Each method's samples on a log scale: percentiles, mean and bounds, and a histogram if it fits."""
+    tall = min(6, max(0, room // max(1, len(shown)) - 1))
+    ready = [item for item in shown if item.record and item.record.runs]
+    start = min(width // 3, 2 + max((cells(item.name()) for item in shown), default=0))
+    inner = max(1, width - start - 3)
+    axis, rows = samples_axis([item.record for item in ready], inner), []
+    for item in shown:
+        track = [Span(" ")] * inner
+        if item in ready:
+            record, style = item.record, ink(item.slot)
+            marks = [*record.spread, *map(record.average, ("lower_bound", "bound", "samples"))]
+            places = axis.place(np.maximum(marks, 1)) * (inner - 0.01)
+            p5, p25, p75, p95, *points = [int(p) if math.isfinite(p) else -1 for p in places]
+            track[p5 : p95 + 1] = [Span("─", style)] * (p95 + 1 - p5)
+            track[p25 : p75 + 1] = [Span("━", style)] * (p75 + 1 - p25)
+            signs = Span("[", "muted"), Span("]", "muted"), Span(glyph(item.slot), style)
+            for column, sign in zip(points, signs, strict=True):
+                track[column : column + 1] = [sign] * (column >= 0)
+        bars = _histogram(item, axis, inner, tall) if item in ready else [[]] * tall
+        rows += [[Span(" " * start), *line] for line in bars]
+        rows.append([*fit([Span(" "), *item.name()], start), *track])
+    floor = next((item.record.average("lower_bound") for item in ready), math.nan)
+    legend = f"[ lower bound {compact(floor)}  " * math.isfinite(floor) + "─━ spread  ] own bound"
+    top = rule(width, "╭╮", [Span("Samples to halt", "bold", ("metric",))], [Span(legend, "muted")])
+    return [
+        top,
+        *walls(rows, width, len(rows)),
+        ruler(axis, start + 1, inner, width, " log scale "),
+    ]
