@@ -1,5 +1,6 @@
 """Anything with a name and parameters: agents, problems, and the kinds of experiment."""
 
+import copy
 import inspect
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self, dataclass_transform
@@ -28,7 +29,7 @@ def normal_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     return spelt
 
 
-@dataclass_transform(kw_only_default=True, field_specifiers=(param,))
+@dataclass_transform(kw_only_default=True)
 class Component:
     """An immutable, checked set of parameters. Subclassing with `name=` registers it.
 
@@ -129,3 +130,26 @@ class Component:
     def detail(cls) -> str:
         """The rest of its docstring: the formula and the citation."""
         return " ".join((inspect.getdoc(cls) or "").partition("\n")[2].split())
+
+
+class FromFile(Component):
+    """A problem made from a file. It holds the contents, and is equal to another by them."""
+
+    path: str = param("", help="The file to read")
+
+    def attach(self, data: Any, digest: str) -> Self:
+        """A copy that holds what was read from its path."""
+        loaded = copy.copy(self)
+        vars(loaded).update(_data=data, _digest=digest)
+        return loaded
+
+    @property
+    def data(self) -> Any:
+        if "_data" not in vars(self):
+            raise InputError(
+                f"{self.name} needs the path of a file, as in -p {self.name}:path=FILE"
+            )
+        return vars(self)["_data"]
+
+    def identity(self) -> tuple[Any, ...]:
+        return *super().identity(), vars(self).get("_digest")

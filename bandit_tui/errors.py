@@ -28,7 +28,9 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
 
     names = list(choices)
     typed = str(name)[:100].lower()
-    close = get_close_matches(typed, names, n=1) or [n for n in names if typed and typed in n]
+    close = get_close_matches(typed, names, n=1) or [
+        n for n in names if typed and (typed in n or (len(n) > 3 and n in typed))
+    ]
     if close:
         fix = f"did you mean '{close[0]}'?"
     else:

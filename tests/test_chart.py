@@ -50,7 +50,7 @@ def test_ticks_are_round():
         "800",
         "1000",
     ]
-    assert [label for _, label in across(1, 1e6, 40, log=True).ticks] == ["1", "100", "10k", "1M"]
+    assert [label for _, label in across(1, 1e6, 30, log=True).ticks] == ["1", "100", "10k", "1M"]
 
 
 def test_axes_hold_still_until_data_overflows():

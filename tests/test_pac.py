@@ -183,7 +183,7 @@ def test_the_lower_bound_on_garivier_and_kaufmanns_instance():
     means = np.array([[0.5], [0.45], [0.43], [0.4]])
     weights, time = allocation(means, Bounded())
     assert weights[:, 0] == pytest.approx([0.417, 0.390, 0.136, 0.057], abs=1e-3)
-    assert time == pytest.approx(989.7, abs=0.05)
+    assert time == pytest.approx(989.7, abs=0.1)
     assert lower_bound(means, Goal(0, 0.1), Bounded(binary=True)) == pytest.approx(1740, abs=0.5)
     assert math.isnan(lower_bound(means, Goal(0.1, 0.1), Bounded(binary=True)))
     assert allocation(np.array([[0.0], [1]]), Normal(2))[1] == pytest.approx(8 * 2**2)

@@ -9,12 +9,14 @@ from bandit_tui.components import REGISTRY, Component
 from bandit_tui.errors import InputError, quoted, unknown
 from bandit_tui.experiments.compare import Compare
 from bandit_tui.experiments.kind import Kind
+from bandit_tui.experiments.mdp import Mdp
 from bandit_tui.experiments.pac import Pac
+from bandit_tui.mdp import learners, worlds
 from bandit_tui.pac import methods
 
-KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in (Compare, Pac)}
+KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in (Compare, Pac, Mdp)}
 
-for _package in (agents, problems, methods):
+for _package in (agents, problems, methods, worlds, learners):
     for _module in pkgutil.iter_modules(_package.__path__):
         importlib.import_module(f"{_package.__name__}.{_module.name}")
 

@@ -57,6 +57,8 @@ class Kind(Component):
     # Agents that share a task, and so the cost of drawing their luck.
     together: ClassVar[int] = 1
     takes_axes: ClassVar[bool] = False
+    # Settings of which giving one removes the others.
+    rivals: ClassVar[tuple[str, ...]] = ()
 
     runs: int = param(2000, low=1, high=MAX_RUNS, help="Independent repetitions")
     seed: int = param(0, low=0, high=1e15, step=1, help="Decides every random draw")

@@ -1,6 +1,6 @@
 """Between an Experiment and the plain tables that files, flags and results hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -99,7 +99,10 @@ def kind_for(table: Table) -> str:
     return next(iter(catalog.KINDS))
 
 
-def from_table(raw: Mapping[str, Any]) -> Experiment:
+def from_table(
+    raw: Mapping[str, Any], attach: Callable[[Component], Component] = lambda p: p
+) -> Experiment:
+    """`attach` reads whatever file the problem names."""
     table = normal_keys(raw)
     if (version := table.pop("format", FORMAT)) != FORMAT:
         raise InputError(f"format {quoted(version)} is not format {FORMAT}; upgrade bandit-tui")
@@ -124,7 +127,9 @@ def from_table(raw: Mapping[str, Any]) -> Experiment:
     for key in table:
         if key not in kind.params:
             raise misplaced(key, kind)
-    return Experiment(kind(**table), problem, tuple(entries), Notes(**notes))
+    if not table.keys() & set(kind.rivals):
+        table |= {k: v for entry in entries for k, v in getattr(entry.agent, "prefers", {}).items()}
+    return Experiment(kind(**table), attach(problem), tuple(entries), Notes(**notes))
 
 
 def to_table(experiment: Experiment) -> Table:

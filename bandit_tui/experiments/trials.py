@@ -41,7 +41,12 @@ class Trials:
 
     @cached_property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in (*self.columns.values(), *self.frames))
+        held = [
+            item for column in self.columns.values() if column.dtype == object for item in column
+        ]
+        return sum(
+            getattr(part, "nbytes", 0) for part in (*self.columns.values(), *held, *self.frames)
+        )
 
     def then(self, later: "Trials") -> "Trials":
         return Trials(later.columns, self.frames + later.frames)

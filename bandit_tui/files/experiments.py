@@ -3,15 +3,18 @@
 import os
 import sys
 import tomllib
-from functools import cache
+from contextlib import nullcontext
+from functools import cache, partial
 from pathlib import Path
 
 import tomli_w
 
 from bandit_tui.components import normal_keys
 from bandit_tui.errors import InputError, at, unknown
+from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.experiments.spec import Experiment, Notes
 from bandit_tui.experiments.tables import FORMAT, NOTES, Table, from_table, kind_for, to_table
+from bandit_tui.files.data import attach, seen_from
 from bandit_tui.files.disk import expand, read_bytes, write_bytes
 
 MAX_MEGABYTES = 20
@@ -76,19 +79,31 @@ def load(source: str | None, overrides: Table | None = None) -> Experiment:
     """
     overrides = overrides or {}
     if source is None and "agents" in overrides:
-        return from_table(overrides)
-    table = _read(source or first_lesson(kind_for(overrides)))
+        return from_table(overrides, attach)
+    name = source or first_lesson(kind_for(overrides))
+    table = _read(name)
+    dropped = {
+        key for kind in KINDS.values() if overrides.keys() & kind.rivals for key in kind.rivals
+    }
     if "agents" in overrides or "problem" in overrides:
         # What it says about itself would no longer be true.
-        table = {key: value for key, value in table.items() if key not in NOTES}
-    if source is None:
-        return from_table(table | overrides)
-    with at(_place(source) + (" with these options" if overrides else "")):
-        return from_table(table | overrides)
+        dropped |= set(NOTES)
+    table = {key: value for key, value in table.items() if key not in dropped} | overrides
+    folder = Path() if "problem" in overrides or name == "-" else locate(name).parent
+    with at(_place(name) + " with these options" * bool(overrides)) if source else nullcontext():
+        return from_table(table, partial(attach, folder=folder))
+
+
+def portable(table: Table, path: Path) -> Table:
+    """An experiment's table as it should stand in the file at `path`."""
+    problem = table["problem"]
+    if "path" in problem:
+        problem = problem | {"path": seen_from(problem["path"], path.parent)}
+    return table | {"problem": problem}
 
 
 def save(experiment: Experiment, path: Path) -> None:
-    table: Table = {"format": FORMAT} | to_table(experiment)
+    table: Table = {"format": FORMAT} | portable(to_table(experiment), path)
     agents = table.pop("agents")
     # The library would put short agents on one line each; sections are easier to edit.
     sections = [tomli_w.dumps(table), *(f"[[agents]]\n{tomli_w.dumps(a)}" for a in agents)]

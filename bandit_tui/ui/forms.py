@@ -9,6 +9,7 @@ from bandit_tui.components import Component
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog
 from bandit_tui.experiments.spec import Experiment
+from bandit_tui.files.data import attach
 from bandit_tui.params import Param, items, show
 
 
@@ -23,6 +24,19 @@ class Field(NamedTuple):
     @property
     def text(self) -> str:
         return show(self.value)
+
+    @property
+    def glimpse(self) -> str:
+        """The value in short, for a row or a hint."""
+        if isinstance(self.value, list) and all(isinstance(v, float) for v in self.value[:12]):
+            return (
+                "["
+                + ", ".join(f"{v:.3g}" for v in self.value[:12])[:60]
+                + ", …" * (len(self.value) > 12)
+                + "]"
+            )
+        text = self.text
+        return f"{self.value:.4g}" if isinstance(self.value, float) and len(text) > 9 else text[:60]
 
     @property
     def steps(self) -> bool:
@@ -77,7 +91,7 @@ def problem_form(experiment: Experiment) -> list[Field]:
         return replace(experiment, kind=kind.edit(**{key: raw}))
 
     def set_problem(key: str, raw: Any) -> Experiment:
-        return replace(experiment, problem=problem.edit(**{key: raw}))
+        return replace(experiment, problem=attach(problem.edit(**{key: raw})))
 
     chooser = Param("", problem.summary(), name="type", type=str, choices=tuple(types))
     fields = [Field(chooser, problem.name, retype), *_fields(kind, kind.values(), set_kind)]

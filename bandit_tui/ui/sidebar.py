@@ -75,8 +75,8 @@ def _form(
     for index, field in enumerate(fields):
         key, live = field.spec.name, index == cursor and pane == tab.form_pane
         style = "bold" if live else "" if field.matters else "faint"
-        value = [Span(field.text[: 2 * width], style, ("field", pane, key, 0))]
-        value = value if field.text else [value[0]._replace(text="…", style="faint")]
+        value = [Span(field.glimpse, style, ("field", pane, key, 0))]
+        value = value if value[0].text else [value[0]._replace(text="…", style="faint")]
         value = fit(value, min(cells(value), max(1, width - len(key) - 7)))
         arrows = [
             Span(arrow, "accent bold" if live else "frame", ("field", pane, key, direction))

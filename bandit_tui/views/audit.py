@@ -82,11 +82,13 @@ def _cells(record: Trials, kind: Halting, guarantee: str, wide: bool) -> list[Li
         return [label]
     failed, runs, low, high = record.failures
     mean, bound, stopped = record.samples.mean, record.average("bound"), record.runs - record.halted
-    if stopped and guarantee != "none" and not wide:
+    # Some methods never aim to halt, and being stopped says nothing against them.
+    cut_short = bool(stopped and guarantee != "none" and "certified" not in record.columns)
+    if cut_short and not wide:
         label = [Span("stopped", "warn")]
     interval = f" {100 * low:.2g}–{100 * high:.3g}%" if failed else f" ≤{100 * high:.3g}%"
     broken = "bad bold" if low > kind.delta and guarantee != "none" else ""
-    at_least = "≥" * bool(stopped and guarantee != "none")
+    at_least = "≥" * cut_short
     return [
         label,
         [Span(at_least + (fixed(mean, 0) if mean < 1e7 else compact(mean)), "bold")],
@@ -154,7 +156,7 @@ def _histogram(item: Shown, axis: Axis, width: int, rows: int) -> list[Line]:
 
 
 def spread_chart(shown: list[Shown], width: int, room: int) -> list[Line]:
-    """Each method's samples on a log scale: percentiles, mean and bounds, and a histogram if it fits."""
+    """Samples on a log scale: percentiles, mean and bounds, under a histogram if it fits."""
     tall = min(6, max(0, room // max(1, len(shown)) - 1))
     ready = [item for item in shown if item.record and item.record.runs]
     start = min(width // 3, 2 + max((cells(item.name()) for item in shown), default=0))

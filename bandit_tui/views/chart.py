@@ -186,14 +186,18 @@ def charts(
     look: Look,
     upto: float | None = None,
     name: str = "",
+    joined: bool = False,
 ) -> list[Line]:
-    """Panels stacked in one frame over a shared horizontal axis called `name`."""
+    """Panels stacked in one frame over a shared horizontal axis called `name`.
+
+    With `joined`, it continues a frame above it.
+    """
     gutter = max([GUTTER, *(len(label) + 1 for p in panels for _, label in p.axis.ticks)])
     inner = max(1, plot_width(width) + GUTTER - gutter)
     lines = []
     for index, panel in enumerate(panels):
         title = [Span(panel.title, "bold", panel.click)]
-        lines.append(rule(width, "├┤" if index else "╭╮", title, panel.note))
+        lines.append(rule(width, "├┤" if index or joined else "╭╮", title, panel.note))
         labels = {
             min(panel.rows - 1, int((1 - float(panel.axis.place(value))) * panel.rows)): label
             for value, label in panel.axis.ticks

@@ -68,7 +68,7 @@ class PacStage(AuditStage):
         else:
             status = [gauge_line(now.samples, method.gauge(search), width - 2), []]
         title = [*star.name(), Span(", first run", "muted")]
-        lines = [rule(width, "╭╮", title, [Span(method.stage(search), "muted")] * started)]
+        lines = [rule(width, "╭╮", title, [Span(method.stage(search), "muted")] if started else [])]
         limits = method.interval(search) if started else (search.mean, search.mean)
         roomy = height >= min(search.arms, 10) + 6
         rows, axis, start, inner = _arms(

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from bandit_tui.components import REGISTRY, Component, FromFile
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog, tables
+from bandit_tui.files.data import attach
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.bench import Bench
 from bandit_tui.ui.dialog import Choice, Dialog, Typing
@@ -18,7 +20,7 @@ edit = partial(action, group="Edit")
 def explain(bench: Bench) -> None:
     field = bench.tab.field
     idle = "" if field.matters else " (no effect with these settings)"
-    bench.say(f"{field.spec.name} = {field.text[:40]}: {field.spec.help}{idle}")
+    bench.say(f"{field.spec.name} = {field.glimpse}: {field.spec.help}{idle}")
 
 
 def move(bench: Bench, direction: int) -> None:
@@ -54,7 +56,11 @@ def type_value(bench: Bench) -> None:
     spec = field.spec
 
     def accept(raw: Any) -> None:
-        bench.edit(field.put(spec.read(raw) if spec.choices else raw))
+        value = spec.read(raw) if spec.choices and field.steps else raw
+        if spec.name == "type" and issubclass(REGISTRY[value], FromFile):
+            _ask_for_file(bench, REGISTRY[value])
+            return
+        bench.edit(field.put(value))
         explain(bench)
 
     if spec.type is bool and field.steps:
@@ -69,6 +75,13 @@ def type_value(bench: Bench) -> None:
     else:
         about = spec.help + (f". It takes {spec.accepts()}." if spec.numeric else "")
         bench.dialog = Dialog(spec.name, accept, typing=Typing(field.text), about=about)
+
+
+def _ask_for_file(bench: Bench, problem: type[Component]) -> None:
+    def accept(path: str) -> None:
+        bench.edit(replace(bench.tab.experiment, problem=attach(problem(path=path.strip()))))
+
+    bench.dialog = Dialog("path", accept, typing=Typing(), about=problem.params["path"].help)
 
 
 @edit("add", "a", "Add an agent", brief="add", rank=1)

@@ -1,0 +1,141 @@
+"""Planners and learners on a Markov decision process."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from bandit_tui.arrays import Ints
+from bandit_tui.components import Component
+from bandit_tui.errors import InputError
+from bandit_tui.experiments.mdp_task import Expedition
+from bandit_tui.experiments.spec import Experiment
+from bandit_tui.experiments.stats import Estimate, Moments
+from bandit_tui.experiments.trials import Halting, Trials
+from bandit_tui.mdp.learner import Learner, Planner, Setting, refuse_endless
+from bandit_tui.mdp.model import Objective
+from bandit_tui.mdp.walker import marks
+from bandit_tui.mdp.world import World
+from bandit_tui.params import param
+
+# Columns that a run's row in the result leaves out.
+_INNER = {"totals", "regrets", "failed", "vacuous", "bound"}
+
+
+class Mdp(Halting, name="mdp"):
+    """Planners and learners on an MDP, each scored against the exact optimal values."""
+
+    short: ClassVar[str] = "MDP"
+    agent_type: ClassVar[type[Component]] = Learner
+    problem_type: ClassVar[type[Component]] = World
+    default_problem: ClassVar[dict[str, Any]] = {"type": "riverswim"}
+    rivals: ClassVar[tuple[str, ...]] = ("horizon", "gamma")
+
+    horizon: int | None = param(
+        None,
+        low=1,
+        high=10_000,
+        start=20,
+        help="Steps whose rewards count: 20, unless gamma is set",
+    )
+    gamma: float | None = param(
+        None, low=0, below=1, step=0.01, start=0.95, help="The discount, in place of a horizon"
+    )
+    runs: int = param(3, low=1, high=10_000, help="Independent repetitions")
+
+    def settle(self) -> None:
+        if self.horizon and self.gamma is not None:
+            raise InputError("horizon and gamma are two different objectives; give one")
+        if self.gamma is None:
+            vars(self)["horizon"] = self.horizon or 20
+
+    def edit(self, /, **changes: Any) -> Self:
+        if any(self.params[key].read(changes.get(key)) is not None for key in self.rivals):
+            changes = dict.fromkeys(self.rivals) | changes
+        return super().edit(**changes)
+
+    @property
+    def objective(self) -> Objective:
+        return Objective(self.horizon) if self.gamma is None else Objective(None, self.gamma)
+
+    def setting(self, world: World, agent: Learner) -> Setting:
+        chain = world.model.chain
+        return Setting(chain.states, chain.actions, self.objective, self.goal(agent))
+
+    def check(self, problem: World, agent: Learner) -> None:
+        if self.gamma is not None and not agent.discounts:
+            raise InputError("it works with a horizon, and has no discounted form; set horizon")
+        if self.gamma is None and not agent.has_horizon:
+            raise InputError("it works with a discount, and has no T-step form; set gamma")
+        if agent.halts and not self.epsilon:
+            raise InputError("it can never halt at epsilon 0; raise epsilon")
+        if not (problem.known or agent.reads_logs):
+            raise InputError(f"it needs a world to act in, and {problem.name} is a log; use robust")
+        size, phases = problem.model.chain.chance.size, self.objective.phases
+        refuse_endless(
+            size * phases / 10, f"one plan takes {size * phases:.2g} sums", "shorten the horizon"
+        )
+        agent.check(problem, self.setting(problem, agent))
+
+    def group_size(self, problem: World) -> int:
+        return 1
+
+    def groups(self, problem: World, agent: Learner) -> int:
+        return 1 if isinstance(agent, Planner) or not problem.known else self.runs
+
+    def task(self, problem: World, agents: Sequence[Learner], group: int) -> Expedition:
+        return Expedition(
+            problem, agents[0], self.objective, self.goal(agents[0]), self.seed, group
+        )
+
+    def guarantee(self, problem: World, agent: Learner) -> str:
+        return agent.guarantee_in(problem)
+
+    def remarks(self, problem: World, agent: Learner, record: Trials) -> list[str]:
+        if isinstance(agent, Planner):
+            return []
+        remarks = agent.remarks(problem, self.setting(problem, agent), record.columns)
+        if agent.halts and record.halted < record.runs:
+            remarks.append(f"{self.stoppage(agent, record)}: raise budget or epsilon")
+        if agent.halts and record.columns["vacuous"].any():
+            state = record.columns["state"][record.columns["vacuous"].argmax()]
+            remarks.append(f"epsilon is so large that any policy passes at state {state}")
+        return remarks
+
+    def curves(self, agent: Learner, record: Trials) -> tuple[Ints, dict[str, Moments]]:
+        """Reward gathered and regret, as far as every run went."""
+        return _curves(record, self.goal(agent).budget)
+
+    def report(self, experiment: Experiment, records: Sequence[Trials]) -> list[dict[str, Any]]:
+        world = experiment.problem
+        assert isinstance(world, World)
+        scale = {"reward_range": [world.model.low, world.model.high]}
+        jobs = zip(experiment.points, records, strict=True)
+        return [self._report(world, point.job.agent, record) | scale for point, record in jobs]
+
+    def _report(self, world: World, agent: Any, record: Trials) -> dict[str, Any]:
+        columns = record.columns
+        if isinstance(agent, Planner):
+            keys = ("policy", "values", "returns", "sweeps")
+            return {"guarantee": "exact"} | {key: columns[key][0] for key in keys}
+        report = self.audit(
+            world, agent, record, tuple(key for key in columns if key not in _INNER)
+        )
+        if "totals" in columns:
+            steps, moments = self.curves(agent, record)
+            rate = np.diff(moments["total"].mean, prepend=0) / np.diff(steps, prepend=0)
+            report["gathered"] = Estimate.of(columns["gathered"])
+            report["curves"] = {"step": steps, "reward": rate} | {
+                k: m.mean for k, m in moments.items()
+            }
+            report["curves_se"] = {key: m.se for key, m in moments.items()}
+        return report
+
+
+@lru_cache(maxsize=16)
+def _curves(record: Trials, budget: float) -> tuple[Ints, dict[str, Moments]]:
+    totals, regrets = (np.array(record.columns[key].tolist()).T for key in ("totals", "regrets"))
+    reached = ~np.isnan(totals).any(axis=1)
+    moments = {"total": Moments.of(totals[reached]), "regret": Moments.of(regrets[reached])}
+    return marks(budget)[reached], moments

@@ -1,0 +1,32 @@
+"""Gives a problem that names a file the contents of that file."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from bandit_tui.components import Component, FromFile
+from bandit_tui.errors import at
+from bandit_tui.files.disk import expand, read_bytes
+from bandit_tui.files.models import read_model
+
+MAX_MEGABYTES = 500
+
+
+def attach(problem: Component, folder: Path = Path()) -> Component:
+    """`problem` ready to run. A relative path starts from `folder`."""
+    if not isinstance(problem, FromFile) or not problem.path:
+        return problem
+    path = folder / expand(problem.path)
+    raw = read_bytes(path, MAX_MEGABYTES)
+    with at(str(path)):
+        data = read_model(raw)
+    return problem.edit(path=str(path)).attach(data, hashlib.blake2b(raw).hexdigest())
+
+
+def seen_from(path: str, folder: Path) -> str:
+    """`path` as a file in `folder` should name it, so that the two can be moved together."""
+    target, base = Path(path).resolve(), folder.resolve()
+    together = target.is_relative_to(base) or (
+        not Path(path).is_absolute() and base.is_relative_to(Path.cwd())
+    )
+    return Path(os.path.relpath(target, base) if together else target).as_posix()

@@ -1,0 +1,1 @@
+"""Markov decision processes: models, planning, and learners that reach them by sampling."""

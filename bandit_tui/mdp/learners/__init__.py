@@ -1,0 +1,1 @@
+"""One planner or learner per file. Every file here is found and registered on start-up."""
