@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import re
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self, dataclass_transform
 
@@ -52,11 +53,14 @@ class Component:
             if isinstance(value, Param)
         }
         cls.params = own | {key: value for key, value in cls.params.items() if key not in own}
+        # One that is not registered is known by its class's name.
+        cls.name, cls.short = name or cls.__name__, vars(cls).get("short", name or cls.__name__)
         if name:
+            if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
+                raise InputError(f"write the name {name!r} in lower case, with hyphens")
             taken = REGISTRY.get(name)
             if taken and taken.__module__ != cls.__module__:
                 raise InputError(f"the name '{name}' is taken; choose another")
-            cls.name, cls.short = name, vars(cls).get("short", name)
             REGISTRY[name] = cls
 
     def __init__(self, /, **values: Any) -> None:
@@ -89,6 +93,19 @@ class Component:
     def __repr__(self) -> str:
         settings = ", ".join(f"{key}={value!r}" for key, value in self.changed().items())
         return f"{type(self).__name__}({settings})"
+
+    @property
+    def foreign(self) -> bool:
+        """Whether a user wrote it."""
+        return not type(self).__module__.startswith("bandit_tui.")
+
+    def names(self) -> list[str]:
+        """For a problem, what its arms or states are called."""
+        return []
+
+    def caveats(self) -> list[str]:
+        """What a reader must know before trusting results from it."""
+        return []
 
     def identity(self) -> tuple[Any, ...]:
         """All that its results depend on."""

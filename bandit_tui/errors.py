@@ -1,7 +1,10 @@
 """The one error that users see, and the helpers that word it."""
 
+import sys
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -36,3 +39,22 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     else:
         fix = f"choose from {', '.join(names)}" if names else f"it takes no {what}s"
     return InputError(f"unknown {what} {quoted(name)}; {fix}")
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, so that a terminal cannot act on them."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\u200d\xa0" else repr(c)[1:-1] for c in text)
+
+
+def explain(error: BaseException) -> str:
+    """An error in a user's code, with its file and line."""
+    if isinstance(error, SyntaxError):
+        return f"{Path(error.filename or '').name}, line {error.lineno}: SyntaxError: {error.msg}"
+    frames = list(traceback.walk_tb(error.__traceback__))
+    libraries = {"bandit_tui", "numpy", "scipy", *sys.stdlib_module_names}
+    own = [f for f in frames if f[0].f_globals.get("__name__", "").split(".")[0] not in libraries]
+    frame, line = (own or frames)[-1]
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return f"{Path(frame.f_code.co_filename).name}, line {line}: {kind}{error}"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from numbers import Real
+from os import PathLike
 from types import NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin
 
@@ -77,8 +78,8 @@ class Param:
             if word not in self.choices:
                 raise unknown(self.name, raw, self.choices)
             return word
-        if self.type is str and isinstance(raw, str):
-            return raw
+        if self.type is str and isinstance(raw, str | int | float | PathLike):
+            return show(raw)
         raise InputError(f"{self.name} must be {self.accepts()}, not {quoted(raw)}")
 
     def _number(self, raw: Any) -> float:
@@ -106,6 +107,14 @@ class Param:
             and (self.below is None or value < self.below)
             and (self.type is not int or float(value).is_integer())
         )
+
+    def range(self, value: Any) -> list[Any]:
+        """Values worth sweeping: those declared, or else some doublings either side of `value`."""
+        if not self.numeric:
+            return list(self.choices or (False, True))
+        around = [(value or self.default or self.start) * 2.0**power for power in range(-4, 5)]
+        values = [round(v) if self.type is int else v for v in self.sweep or around]
+        return [v for v in values if self._allows(v)]
 
     def nudge(self, value: Any, direction: int) -> Any:
         """The value one arrow press away. Without a `step`, numbers climb 1, 2, 5, 10."""

@@ -23,8 +23,7 @@ def experiment(options):
 
 def result(options, pool=None):
     spec = experiment(options)
-    outcomes = finish(spec, pool or Pool())
-    return tables.strict(tables.result(spec, [outcomes[p.job].record for p in spec.points]))
+    return tables.strict(tables.result(spec, finish(spec, pool or Pool())))
 
 
 def agents(options):
@@ -39,7 +38,7 @@ def agrees(estimate, mean, se=0.0):
 def taught(agent, pulls, arms, runs=1, rewards=Bounded()):  # noqa: B008
     """An agent's memory after the given (arm, reward) pulls, ready for the next step."""
     rng = stream(0)
-    m = Memory(arms, runs, rewards, rng)
+    m = Memory(arms, runs, 1000, rewards, rng)
     agent.start(m)
     for m.t, (arm, reward) in enumerate(pulls, 1):
         m.coin, m.dice = rng.random((2, runs))
@@ -53,14 +52,16 @@ def taught(agent, pulls, arms, runs=1, rewards=Bounded()):  # noqa: B008
 class User:
     """Drives the app's state and reads its screen, with no terminal in between."""
 
-    def __init__(self, options="--runs 50 --steps 100", size=(120, 36)):
-        self.bench = Bench(experiment(options), Session(Pool(), 0.05), Look())
+    def __init__(self, options="--runs 50 --steps 100", size=(120, 36), pool=None):
+        parsed = arguments.parse(options.split(), "")
+        session = Session(pool or Pool(), 0.05)
+        self.bench = Bench(arguments.experiment(parsed), session, Look(), parsed.plugin)
         self.size = size
         self.settle()
 
     def settle(self):
         while self.bench.session.busy:
-            self.bench.session.pump()
+            self.bench.session.pump(0.05)
 
     def press(self, *keys):
         for key in keys:

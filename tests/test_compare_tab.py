@@ -7,7 +7,6 @@ from bandit_tui.files import experiments
 from bandit_tui.ui.actions import ACTIONS
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.views.text import cells
-from bandit_tui.work.pools import Pool
 from tests.helpers import User, agents, experiment
 
 
@@ -117,7 +116,7 @@ def test_a_long_job_plays_before_it_ends():
 
 
 async def test_keys_mouse_and_paste_reach_the_app():
-    app = BanditApp(experiment("--runs 20 --steps 50"), Pool())
+    app = BanditApp(User("--runs 20 --steps 50").bench)
     async with app.run_test(size=(120, 36)) as pilot:
 
         async def click(text, row_text=""):

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_tui.cli.arguments import spec_table
 from bandit_tui.components import REGISTRY
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import tables
+from bandit_tui.experiments.shorthand import spec_table
 from bandit_tui.files import disk, experiments
 from bandit_tui.params import Param, show
 from tests.helpers import experiment, result
@@ -55,7 +55,7 @@ SAME = "-p bernoulli:means=[0.1,0.5] -a epsilon-greedy:epsilon=0.2 --runs 20 --s
         ("--epsilon 0.1", "-a epsilon-greedy:epsilon=..."),
         ("--run 5", "did you mean '--runs'?"),
         ("--kind compar", "did you mean 'compare'?"),
-        ("--jobs 0", "--jobs must be"),
+        ("--jobs 0", "jobs must be"),
         ("--runs", "expected one argument"),
         ("missing.toml", "missing.toml: no such file"),
         ("testbd", "did you mean 'testbed'?"),

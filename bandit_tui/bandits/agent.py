@@ -1,10 +1,10 @@
 """What every bandit agent provides, and the memory that it works on."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from bandit_tui.arrays import Array, Floats, Ints, Rng, argmax
+from bandit_tui.arrays import Array, Floats, Ints, Rng, argmax, sample
 from bandit_tui.bandits.rewards import Rewards
 from bandit_tui.components import Component
 
@@ -16,8 +16,8 @@ class Memory:
     every agent, so agents that differ in one parameter part ways only where it matters.
     """
 
-    def __init__(self, arms: int, runs: int, rewards: Rewards, rng: Rng) -> None:
-        self.arms, self.runs, self.rewards, self.rng = arms, runs, rewards, rng
+    def __init__(self, arms: int, runs: int, steps: int, rewards: Rewards, rng: Rng) -> None:
+        self.arms, self.runs, self.steps, self.rewards, self.rng = arms, runs, steps, rewards, rng
         self.t = 0
         self.estimate = self.table()
         self.count = self.table()
@@ -25,17 +25,25 @@ class Memory:
         # The latest arm of each run, and its place in a flattened table.
         self.arm: Ints = np.zeros(runs, np.intp)
         self.cell: Ints = np.arange(runs)
+        # How the latest choice was made, for showing a run from the inside.
+        self.how, self.compared, self.wander = "", self.estimate, 0.0
 
     def table(self, fill: float = 0.0) -> Floats:
         return np.full((self.arms, self.runs), fill, float)
 
     def best(self, scores: Array) -> Ints:
         """Each run's highest-scoring arm, with ties broken at random."""
+        self.how, self.compared = "best", scores
         return argmax(scores, self.dice)
+
+    def sample(self, chances: Floats) -> Ints:
+        """An arm for each run, drawn with the given chances."""
+        self.how, self.compared = "sampled", chances
+        return sample(chances, self.dice)
 
     def explore(self, arm: Ints, chance: float) -> Ints:
         """`arm`, with each run's choice swapped for a uniform one with probability `chance`."""
-        runs = (self.coin < chance).nonzero()[0]
+        runs, self.wander = (self.coin < chance).nonzero()[0], chance
         if runs.size:
             arm[runs] = self.dice.take(runs) * self.arms
         return arm
@@ -77,15 +85,19 @@ class Agent(Component):
     The default pulls the arm with the highest `index` and keeps sample means.
     """
 
+    # Names for what it compares or draws by, and for what it keeps in `estimate`.
+    score: ClassVar[str] = "index"
+    state: ClassVar[str] = "estimate"
+
     def check(self, rewards: Rewards) -> None:
         """Raise InputError if the agent cannot work with such rewards."""
 
     def start(self, m: Memory) -> None:
         """Prepare the memory before the first step."""
 
-    def tries_each(self, m: Memory) -> bool:
-        """Whether the first steps go to each arm once, in a random order."""
-        return True
+    def tries_each(self, m: Memory) -> int:
+        """How often each arm is pulled, in a random order, before it starts to choose."""
+        return 1
 
     def index(self, m: Memory) -> Floats:
         """The score that each arm competes with."""
@@ -93,6 +105,10 @@ class Agent(Component):
 
     def choose(self, m: Memory) -> Ints:
         return m.best(self.index(m))
+
+    def scores(self, m: Memory) -> Floats:
+        """What the latest choice went by."""
+        return m.compared
 
     def learn(self, m: Memory, reward: Floats) -> None:
         m.average(reward)

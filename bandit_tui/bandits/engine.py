@@ -4,16 +4,28 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bandit_tui.arrays import Floats
+from bandit_tui.arrays import Floats, Ints
 from bandit_tui.bandits.agent import Agent, Memory
+from bandit_tui.bandits.guards import checked_choice
 from bandit_tui.bandits.luck import Block, Luck
 
 
 class Player:
     def __init__(self, agent: Agent, luck: Luck) -> None:
         self.agent, self.problem = agent, luck.problem
-        self.memory = Memory(len(luck.means), luck.runs, luck.problem.rewards, luck.agent_stream())
+        self.memory = Memory(
+            len(luck.means), luck.runs, luck.steps, luck.problem.rewards, luck.agent_stream()
+        )
         agent.start(self.memory)
+        self._untried = np.ones(luck.means.shape, bool)
+
+    def _try_next(self) -> Ints:
+        m = self.memory
+        if m.t % m.arms == 1 % m.arms:
+            self._untried[:] = True
+        arm, m.how = m.best(self._untried), "opening"
+        self._untried[arm, np.arange(m.runs)] = False
+        return arm
 
     def play(
         self, block: Block, watch: Callable[[Memory, Floats], None] | None = None
@@ -22,14 +34,15 @@ class Player:
 
         `watch` sees each choice and its reward before the agent learns from them.
         """
-        m, choose, learn, pay = self.memory, self.agent.choose, self.agent.learn, self.problem.pay
-        opening = m.arms if self.agent.tries_each(m) else 0
+        m, learn, pay = self.memory, self.agent.learn, self.problem.checked_pay
+        choose = checked_choice(self.agent) if self.agent.foreign else self.agent.choose
+        opening = m.arms * self.agent.tries_each(m)
         rewards, expected = np.empty((2, *block.noise.shape))
         columns, stride = np.arange(m.runs), np.intp(m.runs)
         steps = zip(block.means, block.noise, *block.choices.swapaxes(0, 1), expected, strict=True)
         for row, (means, noise, m.coin, m.dice, mean) in enumerate(steps):
             m.t = block.first + row
-            m.arm = arm = m.best(m.count == 0) if m.t <= opening else choose(m)
+            m.arm = arm = self._try_next() if m.t <= opening else choose(m)
             m.cell = cell = arm * stride
             cell += columns
             means.take(cell, out=mean, mode="wrap")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.arrays import Floats, Rng, accumulate, stream
+from bandit_tui.bandits.guards import checked
 from bandit_tui.bandits.problem import Bandit
 
 _MEANS, _NOISE, _DRIFT, _CHOICES, _AGENT = range(5)
@@ -16,9 +17,10 @@ def group_size(arms: int) -> int:
 
 
 def starting_means(problem: Bandit, seed: int, group: int, runs: int) -> Floats:
-    if problem.one_draw():
-        return np.repeat(problem.draw_means(stream(seed, _MEANS, 0), 1), runs, axis=1)
-    return np.ascontiguousarray(problem.draw_means(stream(seed, _MEANS, group), runs), float)
+    drawn = 1 if problem.one_draw() else runs
+    means = problem.draw_means(stream(seed, _MEANS, 0 if problem.one_draw() else group), drawn)
+    means = checked(problem, "draw_means", means, (problem.size, drawn))
+    return np.repeat(means, runs // drawn, axis=1)
 
 
 class Block(NamedTuple):
@@ -32,8 +34,9 @@ class Block(NamedTuple):
 
 
 class Luck:
-    def __init__(self, problem: Bandit, seed: int, group: int, runs: int) -> None:
-        self.problem, self.seed, self.group, self.runs = problem, seed, group, runs
+    def __init__(self, problem: Bandit, seed: int, group: int, runs: int, steps: int) -> None:
+        self.problem, self.seed, self.group = problem, seed, group
+        self.runs, self.steps = runs, steps
         self.means = starting_means(problem, seed, group, runs)
         self.t = 0
         # Blocks that fit the processor's cache.

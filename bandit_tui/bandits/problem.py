@@ -1,12 +1,14 @@
 """What every bandit problem provides."""
 
 import tomllib
+from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints, Rng
-from bandit_tui.bandits.rewards import Rewards
+from bandit_tui.bandits.guards import checked
+from bandit_tui.bandits.rewards import Bounded, Rewards
 from bandit_tui.components import Component, normal_keys
 from bandit_tui.errors import InputError, at, quoted
 from bandit_tui.params import HUGE, Param, param
@@ -29,8 +31,8 @@ class Bandit(Component):
 
     @property
     def rewards(self) -> Rewards:
-        """What algorithms may assume about the rewards."""
-        raise NotImplementedError
+        """What algorithms may assume about the rewards: 0 to 1, unless overridden."""
+        return Bounded()
 
     def draw_means(self, rng: Rng, runs: int) -> Floats:
         """The true means at the first step, shaped (arms, runs)."""
@@ -44,16 +46,22 @@ class Bandit(Component):
         """The reward of each run, which pulled `arm` with true mean `mean`."""
         raise NotImplementedError
 
+    @property
+    def checked_pay(self) -> Callable[[Ints, Floats, Floats], Floats]:
+        if not self.foreign:
+            return self.pay
+        return lambda arm, mean, luck: checked(self, "pay", self.pay(arm, mean, luck), mean.shape)
+
     def sums(self, rng: Rng, arm: Ints, mean: Floats, pulls: Ints) -> Floats:
         """For each arm, the sum of `pulls` fresh rewards. Override this to draw it in one go."""
         totals, ends = np.zeros(len(pulls)), np.cumsum(pulls)
         for start in range(0, int(pulls.sum()), 100_000):
             owner = ends.searchsorted(np.arange(start, min(start + 100_000, ends[-1])), "right")
-            paid = self.pay(arm[owner], mean[owner], self.luck(rng, owner.shape))
+            paid = self.checked_pay(arm[owner], mean[owner], self.luck(rng, owner.shape))
             totals += np.bincount(owner, paid, len(pulls))
         return totals
 
-    def arm_names(self) -> list[str]:
+    def names(self) -> list[str]:
         return [f"arm {arm}" for arm in range(self.size)]
 
     def one_draw(self) -> bool:

@@ -1,16 +1,19 @@
 """The command line's options, and the experiment that they describe."""
 
 import argparse
-import re
-from typing import Any, NoReturn
+import sys
+from contextlib import redirect_stdout
+from typing import NoReturn
 
 from bandit_tui import __version__
 from bandit_tui.errors import InputError, at, quoted, unknown
 from bandit_tui.experiments import catalog, tables
+from bandit_tui.experiments.shorthand import SYNTAX, spec_table
 from bandit_tui.experiments.spec import Experiment
 from bandit_tui.files import experiments
-from bandit_tui.params import Param, items
-from bandit_tui.work.pools import MAX_WORKERS
+from bandit_tui.files.disk import expand
+from bandit_tui.files.plugins import load_plugin
+from bandit_tui.work.finish import read_jobs
 
 _USAGE = """bandit-tui [SOURCE] [OPTIONS]       open the app
        bandit-tui run [SOURCE] [OPTIONS]   the same numbers, printed
@@ -18,14 +21,10 @@ _USAGE = """bandit-tui [SOURCE] [OPTIONS]       open the app
 _EXAMPLES = """examples:
   bandit-tui -a greedy:initial=3 -a ucb:c=2
   bandit-tui run -p 'bernoulli:means=[0.1,0.5]' -a thompson --json"""
-_SPEC = "TYPE[:key=value,...]"
 # Every kind's settings are options.
 SETTINGS = {
     key: spec for kind in reversed(catalog.KINDS.values()) for key, spec in kind.params.items()
 }
-_PAIR = re.compile(
-    r"""\s*([^=,]+?)\s*=\s*("[^"]*"|'[^']*'|(?:\[(?:[^][]|\[[^][]*\])*\]|[^,])*+)\s*(?:,|$)"""
-)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,12 +43,22 @@ def parse(argv: list[str], command: str) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("source", nargs="?", metavar="SOURCE", help="a lesson's name or an experiment file")
-    add("-a", "--agent", action="append", metavar=_SPEC, help="an agent; repeat for more")
-    add("-p", "--problem", metavar=_SPEC, help="the problem")
+    add("-a", "--agent", action="append", metavar=SYNTAX, help="an agent; repeat for more")
+    add("-p", "--problem", metavar=SYNTAX, help="the problem")
     add("--kind", help=", ".join(catalog.KINDS))
     for key, spec in SETTINGS.items():
-        add(f"--{key}", metavar="N", help=spec.help[0].lower() + spec.help[1:])
+        add(
+            f"--{key}",
+            metavar="|".join(spec.choices) or "N",
+            help=spec.help[0].lower() + spec.help[1:],
+        )
     add("--jobs", metavar="N", help="worker processes; never changes a number")
+    add("--plugin", action="append", metavar="FILE.py", help="load your own agents and problems")
+    add("--resume", action="store_true", help="(app) reopen what was on screen last time")
+    add("--scheduler", metavar="ADDRESS", help="(run) send the work to a Dask cluster")
+    add(
+        "--out", action="append", metavar="FILE", help="(run) write .json, .csv, .png, .svg or .pdf"
+    )
     add("--json", action="store_true", help="(run) print the result as JSON")
     add("--version", action="version", version=f"bandit-tui {__version__}")
     options, extra = parser.parse_known_intermixed_args(argv)
@@ -61,11 +70,15 @@ def parse(argv: list[str], command: str) -> argparse.Namespace:
         if (key := word.lstrip("-").partition("=")[0].replace("-", "_")) in _inner_keys():
             raise tables.misplaced(key, next(iter(catalog.KINDS.values())))
         raise unknown("option", word, [f"--{key}" for key in vars(options) if key != "source"])
-    if options.json and command != "run":
-        raise InputError("--json belongs to `bandit-tui run`")
+    for key, place in {"json": "run", "out": "run", "scheduler": "run", "resume": ""}.items():
+        if vars(options)[key] and command != place:
+            raise InputError(f"--{key} belongs to " + ("`bandit-tui run`" if place else "the app"))
     if options.jobs is not None:
-        jobs = Param(1, low=1, high=MAX_WORKERS, name="--jobs", type=int)
-        options.jobs = jobs.read(options.jobs)
+        options.jobs = read_jobs(options.jobs)
+    options.plugin = [expand(path) for path in options.plugin or ()]
+    with redirect_stdout(sys.stderr):
+        for path in options.plugin:
+            load_plugin(path)
     return options
 
 
@@ -75,29 +88,7 @@ def _inner_keys() -> set[str]:
     return {key for owner in owners for key in owner.params}
 
 
-def spec_table(text: str) -> dict[str, Any]:
-    """`TYPE:key=value,...` as a table. Values stay text until their parameter reads them."""
-    name, _, rest = text.partition(":")
-    table: dict[str, Any] = {"type": name}
-    while rest.strip():
-        if not (pair := _PAIR.match(rest)):
-            raise InputError(
-                f"cannot read {quoted(rest)}; write {_SPEC}, with a list in [brackets], "
-                "a point in decimals, and text that holds a comma in quotes"
-            )
-        key, value, rest = pair[1], pair[2].strip(), rest[pair.end() :]
-        if key in table:
-            raise InputError(f"{key} is given twice; keep one")
-        if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
-            value = value[1:-1]
-        elif value.startswith("[") and key.lower() not in ("label", "changes", "map", "path"):
-            value = items(value, key)
-        table[key] = value
-    return table
-
-
-def experiment(options: argparse.Namespace) -> Experiment:
-    """The source, with the options laid over it."""
+def overrides(options: argparse.Namespace) -> tables.Table:
     given = {key: vars(options)[key] for key in ("kind", *SETTINGS)}
     given = {key: value for key, value in given.items() if value is not None}
     for text in options.agent or ():
@@ -108,4 +99,9 @@ def experiment(options: argparse.Namespace) -> Experiment:
         with at(f"-p {options.problem}"):
             given["problem"] = spec_table(options.problem)
             tables.read_problem(given["problem"])
-    return experiments.load(options.source, given)
+    return given
+
+
+def experiment(options: argparse.Namespace) -> Experiment:
+    """The source, with the options laid over it."""
+    return experiments.load(options.source, overrides(options))

@@ -5,7 +5,10 @@ import io
 import os
 import sys
 
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, printable
+
+# Seconds: short, since an edit may have to wait for a slice that it has made stale.
+_SLICE = 0.05
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -15,8 +18,6 @@ def main(argv: list[str] | None = None) -> int:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except InputError as error:
-        from bandit_tui.views.text import printable
-
         print(f"bandit-tui: {printable(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
@@ -55,27 +56,31 @@ def _dispatch(argv: list[str]) -> int:
 
 def _open_app(options: argparse.Namespace) -> int:
     from bandit_tui.cli import arguments
+    from bandit_tui.files.home import Resumed, resume
     from bandit_tui.work.pools import Processes, cores
+    from bandit_tui.work.session import Session
 
     if options.source == "-":
         raise InputError("the app reads keys from standard input; use `bandit-tui run -`")
-    experiment = arguments.experiment(options)
+    start = resume() if options.resume else Resumed([], "", [])
+    if options.source or arguments.overrides(options) or not start.experiments:
+        start.experiments.append(arguments.experiment(options))
     if not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
         raise InputError(
             "the app needs a terminal; use `bandit-tui run` to print results, "
             "or `ssh -t` to get a terminal over SSH"
         )
-    # Workers start first, and so warm up while the screen's libraries load.
-    pool = Processes(options.jobs or min(cores(), 16), background=True)
     # Plain key codes are enough for us, and are the ones that survive a dropped connection.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
     # We pace frames ourselves, and Textual's own pacing would only delay a key's.
     os.environ.setdefault("TEXTUAL_FPS", "500")
+    # Work starts first, and so goes on while the screen's libraries load.
+    pool = Processes(options.jobs or min(cores(), 16), background=True)
     try:
-        from bandit_tui.ui.app import BanditApp
+        session = Session(pool, _SLICE)
+        session.want(point.job for point in start.experiments[-1].points)
+        from bandit_tui.ui.launch import launch
 
-        app = BanditApp(experiment, pool)
-        app.run()
-        return app.return_code or 0
+        return launch(start, session, options.plugin)
     finally:
         pool.close()

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from bandit_tui.views.text import Line, printable
+from bandit_tui.errors import printable
+from bandit_tui.views.text import Line
 from bandit_tui.views.themes import resolve
 
 

@@ -1,31 +1,40 @@
 """`bandit-tui run`: the app's numbers and charts, printed."""
 
 import argparse
-import json
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
 from bandit_tui.cli import arguments
+from bandit_tui.errors import printable
 from bandit_tui.experiments import tables
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.spec import Experiment
-from bandit_tui.work.finish import finish
+from bandit_tui.files import exports
+from bandit_tui.files.disk import expand
+from bandit_tui.work.finish import finish, pool_for
 from bandit_tui.work.outcome import Outcome
-from bandit_tui.work.pools import local
 
 
 def run(options: argparse.Namespace) -> None:
-    experiment = arguments.experiment(options)
-    with _progress() as report:
-        outcomes = finish(experiment, local(options.jobs), report)
+    experiment, paths = arguments.experiment(options), [expand(text) for text in options.out or ()]
+    for path in paths:
+        exports.form_of(path)
+        exports.check_not_input(path, experiment)
+    # A plugin's prints are not results.
+    with _progress() as report, redirect_stdout(sys.stderr):
+        outcomes = finish(experiment, pool_for(options.jobs, options.scheduler), report)
+    result = tables.result(experiment, outcomes) if options.json or paths else {}
+    # Printed first, so that a file that cannot be written does not cost the numbers.
     if options.json:
-        records = [outcomes[point.job].record for point in experiment.points]
-        print(json.dumps(tables.strict(tables.result(experiment, records)), allow_nan=False))
+        print(exports.to_json(result))
     else:
         _print(experiment, outcomes)
+    for path in paths:
+        exports.export(result, path)
+        print(f"Wrote {printable(str(path))}", file=sys.stderr)
 
 
 @contextmanager
@@ -51,7 +60,8 @@ def _progress() -> Iterator[Callable[[float], None]]:
 def _print(experiment: Experiment, outcomes: Mapping[Job, Outcome]) -> None:
     from bandit_tui.cli import printing
     from bandit_tui.views.chart import Look
-    from bandit_tui.views.stage import Scene
+    from bandit_tui.views.claims import claim_lines
+    from bandit_tui.views.stage import Scene, problem_note
     from bandit_tui.views.stages import STAGES
     from bandit_tui.views.text import Span, wrap
 
@@ -63,5 +73,7 @@ def _print(experiment: Experiment, outcomes: Mapping[Job, Outcome]) -> None:
     lines = [[Span(notes.title, "bold")]] if notes.title else []
     lines += wrap(notes.caption, width)
     lines += wrap(f"{experiment.problem.label()}; {settings}", width, "faint")
+    lines += wrap(problem_note(experiment.problem), width, "warn")
     scene = Scene(experiment, outcomes, look=look)
-    printing.show(out, lines + stage.draw(scene, width, stage.printed_height(experiment)))
+    lines += stage.draw(scene, width, stage.printed_height(experiment))
+    printing.show(out, lines + claim_lines(scene, width))

@@ -11,10 +11,11 @@ from bandit_tui.experiments.compare import Compare
 from bandit_tui.experiments.kind import Kind
 from bandit_tui.experiments.mdp import Mdp
 from bandit_tui.experiments.pac import Pac
+from bandit_tui.experiments.sweep import Sweep
 from bandit_tui.mdp import learners, worlds
 from bandit_tui.pac import methods
 
-KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in (Compare, Pac, Mdp)}
+KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in (Compare, Sweep, Pac, Mdp)}
 
 for _package in (agents, problems, methods, worlds, learners):
     for _module in pkgutil.iter_modules(_package.__path__):

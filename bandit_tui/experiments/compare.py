@@ -51,6 +51,7 @@ class Compare(Kind, name="compare"):
     agent_type: ClassVar[type[Component]] = Agent
     problem_type: ClassVar[type[Component]] = Bandit
     default_problem: ClassVar[dict[str, Any]] = {"type": "gaussian"}
+    measures: ClassVar[tuple[str, ...]] = METRICS
     together: ClassVar[int] = 4
     bins: ClassVar[int | None] = None
 
@@ -63,9 +64,9 @@ class Compare(Kind, name="compare"):
         return group_size(problem.size)
 
     def luck(self, problem: Bandit, group: int) -> Luck:
-        return Luck(problem, self.seed, group, self.runs_in(problem, group))
+        return Luck(problem, self.seed, group, self.runs_in(problem, group), self.steps)
 
-    def task(self, problem: Bandit, agents: Sequence[Agent], group: int) -> Race:
+    def task(self, problem: Bandit, agents: Sequence[Agent], group: int) -> Task:
         return Race(self.luck(problem, group), agents, self.steps, self.bins)
 
     def report(self, experiment: Experiment, records: Sequence[Curves]) -> list[dict[str, Any]]:
@@ -84,18 +85,10 @@ class Compare(Kind, name="compare"):
 
 
 def paired(first: Curves, second: Curves, step: int, metric: str) -> tuple[Estimate, int]:
-    """First minus second, run by run, at the last checkpoint passed; and the runs behind it.
-
-    Reward is taken from the true means of the arms pulled, as minus the regret per step.
-    """
-    row = first.checkpoint(step)
-    runs = min(first.by_run.shape[2], second.by_run.shape[2])
-    if row < 0:
-        return Estimate(math.nan, math.nan), 0
-    column = 0 if metric == "optimal" else 1
-    gaps = first.by_run[row, column, :runs].astype(np.float64) - second.by_run[row, column, :runs]
-    per = first.timeline.checkpoints[row]
-    return Estimate.of(gaps / {"reward": -per, "optimal": per, "regret": 1}[metric] + 0.0), runs
+    """First minus second, run by run, at the last checkpoint passed; and the runs behind it."""
+    own, other = first.each_run(metric, step), second.each_run(metric, step)
+    runs = min(len(own), len(other))
+    return Estimate.of(own[:runs] - other[:runs]), runs
 
 
 class Standing(NamedTuple):

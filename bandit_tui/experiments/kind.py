@@ -54,6 +54,8 @@ class Kind(Component):
     agent_type: ClassVar[type[Component]]
     problem_type: ClassVar[type[Component]]
     default_problem: ClassVar[dict[str, Any]]
+    # What a claim can be about.
+    measures: ClassVar[tuple[str, ...]]
     # Agents that share a task, and so the cost of drawing their luck.
     together: ClassVar[int] = 1
     takes_axes: ClassVar[bool] = False
@@ -62,6 +64,10 @@ class Kind(Component):
 
     runs: int = param(2000, low=1, high=MAX_RUNS, help="Independent repetitions")
     seed: int = param(0, low=0, high=1e15, step=1, help="Decides every random draw")
+
+    def computed(self) -> Self:
+        """Without the settings that only change how results are shown."""
+        return self
 
     def check(self, problem: Any, agent: Any) -> None:
         """Raise InputError if this agent cannot be run on this problem."""

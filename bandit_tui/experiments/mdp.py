@@ -29,6 +29,7 @@ class Mdp(Halting, name="mdp"):
     short: ClassVar[str] = "MDP"
     agent_type: ClassVar[type[Component]] = Learner
     problem_type: ClassVar[type[Component]] = World
+    measures: ClassVar[tuple[str, ...]] = ("samples", "gathered")
     default_problem: ClassVar[dict[str, Any]] = {"type": "riverswim"}
     rivals: ClassVar[tuple[str, ...]] = ("horizon", "gamma")
 

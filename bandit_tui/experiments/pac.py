@@ -109,6 +109,7 @@ class Pac(Halting, name="pac"):
     short: ClassVar[str] = "PAC"
     agent_type: ClassVar[type[Component]] = Method
     problem_type: ClassVar[type[Component]] = Bandit
+    measures: ClassVar[tuple[str, ...]] = ("samples",)
     default_problem: ClassVar[dict[str, Any]] = {
         "type": "bernoulli",
         "means": np.linspace(0.1, 0.9, 10).tolist(),

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from bandit_tui.components import Component
-from bandit_tui.errors import InputError, at
+from bandit_tui.errors import InputError, at, explain
+from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.kind import Job, Kind
 from bandit_tui.params import show
 
@@ -62,12 +63,19 @@ class Notes:
     exercise: str = ""
 
 
+def _has_grid(claim: Claim, entries: tuple[Entry, ...]) -> bool:
+    """Whether the grid is there, if the claim is about one."""
+    axes = dict(entries[claim.agent - 1].axes)
+    return not claim.explains or (claim.explains in axes and len(axes) == 2)
+
+
 @dataclass(frozen=True)
 class Experiment:
     kind: Kind
     problem: Component
     entries: tuple[Entry, ...]
     notes: Notes = Notes()
+    claims: tuple[Claim, ...] = ()
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.entries) <= MAX_AGENTS:
@@ -87,7 +95,29 @@ class Experiment:
                 raise InputError(f"{entry.agent.name}: at most two parameters can be lists")
         for point in self.points:
             with at(point.job.agent.name):
-                self.kind.check(self.problem, point.job.agent)
+                self._check_agent(point.job.agent)
+        for number, claim in enumerate(self.claims, 1):
+            with at(f"claim {number}"):
+                self._check(claim)
+
+    def _check_agent(self, agent: Component) -> None:
+        try:
+            self.kind.check(self.problem, agent)
+            self.kind.groups(self.problem, agent)
+        except InputError:
+            raise
+        except Exception as error:
+            if not (agent.foreign or self.problem.foreign):
+                raise
+            raise InputError(explain(error)) from None
+
+    def _check(self, claim: Claim) -> None:
+        if max(claim.agents) >= len(self.entries):
+            raise InputError(f"it names agent {max(claim.agents) + 1}, of {len(self.entries)}")
+        if claim.measure not in self.kind.measures:
+            raise InputError(f"measure must be {' or '.join(self.kind.measures)} in this kind")
+        if not _has_grid(claim, self.entries):
+            raise InputError(f"agent {claim.agent} has no grid of two lists with {claim.explains}")
 
     @cached_property
     def labels(self) -> list[str]:
@@ -102,20 +132,25 @@ class Experiment:
 
     @cached_property
     def points(self) -> list[Point]:
-        points = []
+        points, kind = [], self.kind.computed()
         for index, entry in enumerate(self.entries):
             axes = dict(entry.axes)
             for values in itertools.product(*axes.values()):
                 setting = dict(zip(axes, values, strict=True))
                 agent = entry.agent.edit(**setting) if setting else entry.agent
                 words = [self.labels[index], *(f"{k}={show(v)}" for k, v in setting.items())]
-                points.append(Point(index, " ".join(words), Job(self.kind, self.problem, agent)))
+                points.append(Point(index, " ".join(words), Job(kind, self.problem, agent)))
         return points
 
     def with_entry(self, index: int, entry: Entry | None) -> "Experiment":
         """With the entry at `index` replaced, deleted, or added if that is past the end."""
         middle = () if entry is None else (entry,)
-        return replace(self, entries=self.entries[:index] + middle + self.entries[index + 1 :])
+        entries = self.entries[:index] + middle + self.entries[index + 1 :]
+        # A claim goes when the agents that it names by number are no longer the same.
+        claims = [
+            c for c in self.claims if (entry or max(c.agents) < index) and _has_grid(c, entries)
+        ]
+        return replace(self, entries=entries, claims=tuple(claims))
 
     def free_slot(self) -> int:
         return min(set(range(len(self.entries) + 1)) - {entry.slot for entry in self.entries})

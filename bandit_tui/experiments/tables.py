@@ -10,9 +10,12 @@ from bandit_tui import __version__
 from bandit_tui.components import Component, normal_keys
 from bandit_tui.errors import InputError, at, quoted, unknown
 from bandit_tui.experiments import catalog
-from bandit_tui.experiments.kind import Kind
+from bandit_tui.experiments.claims import Claim
+from bandit_tui.experiments.kind import Job, Kind
+from bandit_tui.experiments.shorthand import spec_table
 from bandit_tui.experiments.spec import MAX_AGENTS, Entry, Experiment, Notes
 from bandit_tui.experiments.stats import Estimate
+from bandit_tui.experiments.verdicts import judge
 from bandit_tui.params import Param
 
 FORMAT = 1
@@ -23,22 +26,25 @@ _LABEL, _HIDDEN = Param("", name="label", type=str), Param(False, name="hidden",
 
 def _table(raw: Any) -> Table:
     if isinstance(raw, str):
-        return {"type": raw}
+        return normal_keys(spec_table(raw))
     if not isinstance(raw, Mapping):
         raise InputError(f"expected a table with a type, not {quoted(raw)}")
     return normal_keys(raw)
 
 
 def read_entry(raw: Any, slot: int = 0) -> Entry:
+    if isinstance(raw, Component):
+        return Entry(raw, slot=slot)
     table = _table(raw)
     agent_type = catalog.find("agent", table.pop("type", None))
-    label = table.pop("label", "")
-    label = _LABEL.read(str(label) if isinstance(label, int | float) else label)
+    label = _LABEL.read(table.pop("label", ""))
     hidden = _HIDDEN.read(table.pop("hidden", False))
     with at(agent_type.name):
         for key in table.keys() - agent_type.params.keys():
             raise unknown("key", key, [*agent_type.params, "label"])
-        lists = {key: value for key, value in table.items() if isinstance(value, list | tuple)}
+        lists = {
+            k: list(v) for k, v in table.items() if isinstance(v, list | tuple | range | np.ndarray)
+        }
         agent = agent_type(**{key: table[key] for key in table if key not in lists})
         entry = Entry(agent, label, hidden, slot=slot)
         for key, values in lists.items():
@@ -47,6 +53,8 @@ def read_entry(raw: Any, slot: int = 0) -> Entry:
 
 
 def read_problem(raw: Any) -> Component:
+    if isinstance(raw, Component):
+        return raw
     table = _table(raw)
     problem_type = catalog.find("problem", table.pop("type", None))
     with at(problem_type.name):
@@ -55,7 +63,10 @@ def read_problem(raw: Any) -> Component:
 
 def _read_kind(name: Any, entries: Sequence[Entry]) -> type[Kind]:
     if name is None:
-        options = [catalog.KINDS[k] for k in catalog.kinds_of("agent", type(entries[0].agent))]
+        options = [
+            catalog.KINDS[k]
+            for k in catalog.kinds_of("agent", type(entries[0].agent)) or catalog.KINDS
+        ]
         swept = any(entry.axes for entry in entries)
         return next((kind for kind in options if kind.takes_axes == swept), options[0])
     if str(name).strip().lower() not in catalog.KINDS:
@@ -87,7 +98,17 @@ def misplaced(key: str, kind: type[Kind]) -> InputError:
             f"{key} is a setting of the kind {' and '.join(others)}, and this experiment is of "
             f"kind {kind.name}, which takes {', '.join(kind.params)}"
         )
-    return unknown("key", key, [*kind.params, "kind", "problem", "agents", *NOTES])
+    return unknown("key", key, [*kind.params, "kind", "problem", "agents", "claims", *NOTES])
+
+
+def _read_claims(listed: Any) -> tuple[Claim, ...]:
+    if not isinstance(listed, list | tuple) or len(listed) > MAX_AGENTS:
+        raise InputError(f"list up to {MAX_AGENTS} claims, each as [[claims]]")
+    claims = []
+    for number, item in enumerate(listed, 1):
+        with at(f"claim {number}"):
+            claims.append(Claim(**_table(item)))
+    return tuple(claims)
 
 
 def kind_for(table: Table) -> str:
@@ -95,7 +116,7 @@ def kind_for(table: Table) -> str:
     if "kind" in table:
         return _read_kind(table["kind"], ()).name
     if "problem" in table:
-        return catalog.kinds_of("problem", catalog.find("problem", table["problem"]["type"]))[0]
+        return [*catalog.kinds_of("problem", type(read_problem(table["problem"]))), "compare"][0]
     return next(iter(catalog.KINDS))
 
 
@@ -107,7 +128,7 @@ def from_table(
     if (version := table.pop("format", FORMAT)) != FORMAT:
         raise InputError(f"format {quoted(version)} is not format {FORMAT}; upgrade bandit-tui")
     listed = table.pop("agents", None)
-    listed = [listed] if isinstance(listed, str | Mapping) else listed
+    listed = [listed] if isinstance(listed, str | Mapping | Component) else listed
     if not isinstance(listed, list | tuple) or not 1 <= len(listed) <= MAX_AGENTS:
         for key in table:
             if key.startswith("agen"):
@@ -124,12 +145,13 @@ def from_table(
         check_belongs("agent", entry.agent, kind)
     check_belongs("problem", problem, kind)
     notes = {key: Param("", name=key, type=str).read(table.pop(key, "")) for key in NOTES}
+    claims = _read_claims(table.pop("claims", ()))
     for key in table:
         if key not in kind.params:
             raise misplaced(key, kind)
     if not table.keys() & set(kind.rivals):
         table |= {k: v for entry in entries for k, v in getattr(entry.agent, "prefers", {}).items()}
-    return Experiment(kind(**table), attach(problem), tuple(entries), Notes(**notes))
+    return Experiment(kind(**table), attach(problem), tuple(entries), Notes(**notes), claims)
 
 
 def to_table(experiment: Experiment) -> Table:
@@ -143,11 +165,15 @@ def to_table(experiment: Experiment) -> Table:
     problem = {"type": experiment.problem.name} | experiment.problem.values()
     notes = {key: text for key, text in asdict(experiment.notes).items() if text}
     settings = {"kind": experiment.kind.name} | experiment.kind.values()
-    return notes | settings | {"problem": problem, "agents": agents}
+    claims = (
+        {"claims": [claim.values() for claim in experiment.claims]} if experiment.claims else {}
+    )
+    return notes | settings | {"problem": problem, "agents": agents} | claims
 
 
-def result(experiment: Experiment, records: Sequence[Any]) -> Table:
+def result(experiment: Experiment, outcomes: Mapping[Job, Any]) -> Table:
     """The whole result, holding arrays and Estimates. `strict` makes it fit for JSON."""
+    records = [outcomes[point.job].record for point in experiment.points]
     reports = experiment.kind.report(experiment, records)
     agents = [
         {"label": label, "type": job.agent.name, "params": job.agent.values()} | report
@@ -158,6 +184,12 @@ def result(experiment: Experiment, records: Sequence[Any]) -> Table:
         "version": __version__,
         "experiment": to_table(experiment),
         "agents": agents,
+        "notes": experiment.problem.caveats(),
+        "names": experiment.problem.names(),
+        "claims": [
+            {"text": claim.text} | judge(claim, experiment, records)._asdict()
+            for claim in experiment.claims
+        ],
     }
 
 

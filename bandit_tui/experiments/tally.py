@@ -10,7 +10,6 @@ from bandit_tui.arrays import Array, Floats, Ints, accumulate
 from bandit_tui.experiments.stats import Estimate, Moments
 
 METRICS = ("reward", "optimal", "regret")
-PAIRED_RUNS = 20_000
 EVERY_STEP = 10_000
 
 
@@ -19,6 +18,8 @@ class Timeline(NamedTuple):
 
     points: Ints
     checkpoints: Ints
+    # Runs whose own totals are kept, for paired comparisons.
+    paired: int = 20_000
 
 
 def _spread(steps: int, even: int, early: int = 0) -> Ints:
@@ -30,7 +31,10 @@ def _spread(steps: int, even: int, early: int = 0) -> Ints:
 @lru_cache(maxsize=16)
 def timeline(steps: int, bins: int | None = None) -> Timeline:
     if bins:
-        return Timeline(_spread(steps, bins), np.array([steps]))
+        # A thousand points cannot each keep many totals, nor for many runs.
+        ends = _spread(steps, bins)
+        kept = sorted({max(0, len(ends) // part - 1) for part in (20, 2, 1)})
+        return Timeline(ends, ends[kept], paired=2000)
     if steps <= EVERY_STEP:
         return Timeline(np.arange(1, steps + 1), _spread(steps, 50, 14))
     checkpoints = _spread(steps, 32, 32)
@@ -72,7 +76,7 @@ class Curves:
 
     def beside(self, other: "Curves") -> "Curves":
         by_run = self.by_run
-        if (room := PAIRED_RUNS - self.runs) > 0:
+        if (room := self.timeline.paired - self.runs) > 0:
             by_run = np.concatenate([by_run, other.by_run[..., :room]], axis=2)
         points, totals = self.points.beside(other.points), self.totals.beside(other.totals)
         return Curves(self.timeline, points, totals, by_run)
@@ -88,6 +92,29 @@ class Curves:
     def checkpoint(self, step: int) -> int:
         """The last checkpoint at or before `step`; -1 if there is none."""
         return int(np.searchsorted(self.timeline.checkpoints, step, "right")) - 1
+
+    def each_run(self, metric: str, step: int, after: int = 0) -> Floats:
+        """A metric in each run, between the last checkpoints passed at `after` and at `step`.
+
+        Reward is taken from the true means of the arms pulled, as minus the regret per step, so
+        only its differences between agents mean anything.
+        """
+        last, first = max(self.checkpoint(step), 0), self.checkpoint(after)
+        column, ends = int(metric != "optimal"), self.timeline.checkpoints
+        totals, steps = self.by_run[last, column].astype(np.float64), ends[last]
+        if 0 <= first < last:
+            totals, steps = totals - self.by_run[first, column], steps - ends[first]
+        return np.asarray(totals / {"reward": -steps, "optimal": steps, "regret": 1}[metric] + 0.0)
+
+    def since(self, after: int, step: int) -> Floats:
+        """Reward per step and optimal share, between the points reached at `after` and `step`."""
+        first, last = self.steps.searchsorted([after, step], "right") - 1
+        if not 0 <= first < last:
+            return np.asarray(self.running[last, :2])
+        ends = self.steps[[first, last]]
+        return np.asarray(
+            np.diff(self.running[[first, last], :2] * ends[:, None], axis=0)[0] / np.diff(ends)
+        )
 
     def score(self, step: int) -> dict[str, Estimate]:
         """Each metric over steps 1 to `step`, with the errors of the last checkpoint passed."""
@@ -115,7 +142,7 @@ class Tally:
 
     def add(self, first: int, reward: Floats, regret: Floats) -> None:
         """Take in a block's (steps, runs) arrays, which start at step `first`."""
-        points, checkpoints = timeline(*self.scale)
+        points, checkpoints, _ = timeline(*self.scale)
         span = [first, first + len(reward)]
         optimal = (regret == 0).astype(float)
         regret[0] += self.total[2]

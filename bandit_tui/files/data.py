@@ -4,10 +4,14 @@ import hashlib
 import os
 from pathlib import Path
 
+from bandit_tui.bandits.problems.table import Table
 from bandit_tui.components import Component, FromFile
 from bandit_tui.errors import at
 from bandit_tui.files.disk import expand, read_bytes
+from bandit_tui.files.logs import read_log
 from bandit_tui.files.models import read_model
+from bandit_tui.files.rewards import read_rewards
+from bandit_tui.mdp.worlds.mdp_log import MdpLog
 
 MAX_MEGABYTES = 500
 
@@ -19,7 +23,11 @@ def attach(problem: Component, folder: Path = Path()) -> Component:
     path = folder / expand(problem.path)
     raw = read_bytes(path, MAX_MEGABYTES)
     with at(str(path)):
-        data = read_model(raw)
+        data: object
+        if isinstance(problem, Table):
+            data = read_rewards(raw, problem)
+        else:
+            data = read_log(raw, problem) if isinstance(problem, MdpLog) else read_model(raw)
     return problem.edit(path=str(path)).attach(data, hashlib.blake2b(raw).hexdigest())
 
 

@@ -16,8 +16,9 @@ from bandit_tui.experiments.spec import Experiment, Notes
 from bandit_tui.experiments.tables import FORMAT, NOTES, Table, from_table, kind_for, to_table
 from bandit_tui.files.data import attach, seen_from
 from bandit_tui.files.disk import expand, read_bytes, write_bytes
+from bandit_tui.files.models import parse_json
 
-MAX_MEGABYTES = 20
+MAX_MEGABYTES = 500
 
 
 @cache
@@ -65,7 +66,15 @@ def _read(source: str) -> Table:
     else:
         data = read_bytes(locate(source), MAX_MEGABYTES)
     with at(_place(source)):
-        return parse(data)
+        if source.lower().endswith((".csv", ".tsv")):
+            raise InputError(f"it is a table, not an experiment; use -p table:path={source}")
+        if not (source.lower().endswith(".json") or data.lstrip().startswith(b"{")):
+            return parse(data)
+        # A result holds its experiment.
+        table = parse_json(data)
+        if not isinstance(inner := table.get("experiment", table), dict):
+            raise InputError("its experiment must be an object, in {braces}")
+        return {"format": table.get("format", FORMAT)} | normal_keys(inner)
 
 
 def _place(source: str) -> str:
@@ -87,7 +96,7 @@ def load(source: str | None, overrides: Table | None = None) -> Experiment:
     }
     if "agents" in overrides or "problem" in overrides:
         # What it says about itself would no longer be true.
-        dropped |= set(NOTES)
+        dropped |= {*NOTES, "claims"}
     table = {key: value for key, value in table.items() if key not in dropped} | overrides
     folder = Path() if "problem" in overrides or name == "-" else locate(name).parent
     with at(_place(name) + " with these options" * bool(overrides)) if source else nullcontext():
@@ -104,7 +113,10 @@ def portable(table: Table, path: Path) -> Table:
 
 def save(experiment: Experiment, path: Path) -> None:
     table: Table = {"format": FORMAT} | portable(to_table(experiment), path)
-    agents = table.pop("agents")
+    listed = [(key, item) for key in ("agents", "claims") for item in table.pop(key, ())]
     # The library would put short agents on one line each; sections are easier to edit.
-    sections = [tomli_w.dumps(table), *(f"[[agents]]\n{tomli_w.dumps(a)}" for a in agents)]
+    sections = [
+        tomli_w.dumps(table),
+        *(f"[[{key}]]\n{tomli_w.dumps(item)}" for key, item in listed),
+    ]
     write_bytes(path, "\n".join(sections).encode(errors="replace"))

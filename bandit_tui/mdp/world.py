@@ -28,6 +28,9 @@ class World(Component):
         """Where the states lie, if they form a grid."""
         return None
 
+    def names(self) -> list[str]:
+        return [self.state_name(state) for state in range(self.model.chain.states)]
+
     def state_name(self, state: int) -> str:
         return str(state)
 

@@ -19,6 +19,7 @@ class Action(NamedTuple):
     kinds: tuple[str, ...]
 
 
+GROUPS = ("Edit", "Play", "View", "Study", "Files", "General")
 ACTIONS: dict[str, Action] = {}
 
 

@@ -4,6 +4,7 @@ import asyncio
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -17,22 +18,18 @@ from bandit_tui.experiments.spec import Experiment
 from bandit_tui.ui.bench import Bench
 from bandit_tui.ui.canvas import Canvas, trimmed
 from bandit_tui.ui.screen import screen
-from bandit_tui.views.chart import Look
 from bandit_tui.views.text import Click
-from bandit_tui.work.pools import Pool
-from bandit_tui.work.session import Session
 
 FRAME = 1 / 15
-# Short, since an edit may have to wait for a slice that it has made stale.
-SLICE = 0.05
 
 
 class BanditApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE: ClassVar[bool] = False
 
-    def __init__(self, experiment: Experiment, pool: Pool) -> None:
+    def __init__(self, bench: Bench, remember: Callable[[list[Experiment]], object] = len) -> None:
         super().__init__(ansi_color=True)
-        self.bench = Bench(experiment, Session(pool, SLICE), Look())
+        self.bench, self._remember = bench, remember
+        self._remembered: list[Experiment] = []
         self.canvas = Canvas()
         self._next: asyncio.TimerHandle | None = None
         self._painted: float | None = None
@@ -65,6 +62,8 @@ class BanditApp(App[None], inherit_bindings=False):
         self.bench.session.wake = wake
         self._collect()
         self._paint()
+        self._remembered = self.bench.experiments
+        self._remember(self._remembered)
 
     def on_resize(self) -> None:
         self._paint_in(0)
@@ -86,6 +85,9 @@ class BanditApp(App[None], inherit_bindings=False):
             return
         if self.bench.quitting:
             self.exit()
+        if self._remembered != (experiments := self.bench.experiments):
+            self._remembered = experiments
+            self._remember(experiments)
         self._paint_in(0)
 
     def _key(self, event: events.Key) -> None:

@@ -1,10 +1,13 @@
 """The app's whole state. It knows nothing of the terminal, and handles input strictly in order."""
 
+from collections.abc import Sequence
+from concurrent.futures import Future
+from pathlib import Path
 from typing import Any
 
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.spec import Experiment
-from bandit_tui.ui.actions import ACTIONS, Action
+from bandit_tui.ui.actions import ACTIONS, GROUPS, Action
 from bandit_tui.ui.dialog import Dialog
 from bandit_tui.ui.tab import Tab
 from bandit_tui.views.chart import Look
@@ -14,8 +17,12 @@ from bandit_tui.work.session import Session
 
 
 class Bench:
-    def __init__(self, experiment: Experiment, session: Session, look: Look) -> None:
-        self.session, self.look = session, look
+    def __init__(
+        self, experiment: Experiment, session: Session, look: Look, plugins: Sequence[Path] = ()
+    ) -> None:
+        self.session, self.look, self.plugins = session, look, plugins
+        # Files being written by workers, each with what to say once it is done.
+        self.errands: dict[Future[str], str] = {}
         self.tab = Tab(experiment)
         self.tabs = {experiment.kind.name: self.tab}
         self.keys = {name: action.keys for name, action in ACTIONS.items()}
@@ -32,12 +39,18 @@ class Bench:
 
     @property
     def moving(self) -> bool:
-        return self.tab.playback.playing or self.session.busy
+        return self.tab.playback.playing or self.session.busy or bool(self.errands)
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        """Every tab's, with the one in front last."""
+        return [tab.experiment for tab in sorted(self.tabs.values(), key=lambda t: t is self.tab)]
 
     def actions(self) -> list[Action]:
         """What the user can do on this tab."""
         kind = self.tab.experiment.kind.name
-        return [a for a in ACTIONS.values() if a.help and (not a.kinds or kind in a.kinds)]
+        usable = [a for a in ACTIONS.values() if a.help and (not a.kinds or kind in a.kinds)]
+        return sorted(usable, key=lambda action: GROUPS.index(action.group))
 
     def sync(self) -> None:
         """Compute what this tab shows, and keep what the others have."""
@@ -45,6 +58,9 @@ class Bench:
         self.session.want(self.tab.jobs(), hold=others)
 
     def tick(self, seconds: float) -> None:
+        for errand in [errand for errand in self.errands if errand.done()]:
+            success, failure = self.errands.pop(errand), errand.exception() or errand.result()
+            self.say(str(failure or success), "bad" if failure else "good")
         self.tab.playback.tick(seconds, self.tab.stage.frontier(self.scene))
 
     def press(self, key: str) -> None:
@@ -52,6 +68,8 @@ class Bench:
             self.quitting = True
         elif self.dialog:
             self.do("dialog-key", key)
+        elif self.tab.stage.press(key):
+            return
         elif name := next((name for name, keys in self.keys.items() if key in keys), None):
             self.do(name)
 
@@ -67,6 +85,7 @@ class Bench:
                 self.dialog, dialog.error = dialog, str(error)
             else:
                 self.say(str(error), "bad")
+        self.sync()
 
     def say(self, text: str, style: str = "muted") -> None:
         self.hint = Span(text, style)
@@ -78,7 +97,8 @@ class Bench:
         if experiment != tab.experiment:
             if undoable:
                 tab.history.append((tab.experiment, tab.selected))
-            tab.stage.edited(self.scene, experiment)
+            for stage in (tab.stage, *(tab.parked or ())[:1]):
+                stage.edited(self.scene, experiment)
             tab.experiment = experiment
         tab.selected = min(
             tab.selected if selected is None else selected, len(experiment.entries) - 1

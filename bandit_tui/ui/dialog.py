@@ -61,6 +61,8 @@ class Dialog:
     about: str = ""
     # Lines to read, given the width.
     page: Callable[[int], list[Line]] | None = None
+    # With no side walls, its text can be selected and copied whole.
+    bare: bool = False
     cursor: int = 0
     top: int = 0
     error: str = ""
@@ -92,8 +94,9 @@ class Dialog:
             self.cursor = 0
 
     def draw(self, width: int, height: int) -> list[Line]:
-        width = min(width - 2 * (width > 40), 112 if self.page else 84 if self.choices else 64)
-        inner = max(1, width - 4)
+        if not self.bare:
+            width = min(width - 2 * (width > 40), 112 if self.page else 84 if self.choices else 64)
+        inner = max(1, width - 4 * (not self.bare))
         head = (
             [[Span("› ", "accent"), *self.typing.draw(inner - 2, self.placeholder)]]
             if self.typing
@@ -121,6 +124,7 @@ class Dialog:
             [Span(keys, "faint", ("dialog-key", "escape"))],
         )
         box = frame(lines, width, min(height, len(lines) + 2), title, foot=foot, style="accent")
+        box[1:-1] = [fit(line, width) for line in body][: len(box) - 2] if self.bare else box[1:-1]
         return [restyle(line, click=("dialog-key", "inside")) for line in box]
 
     def _rows(self, matches: list[Choice], width: int, room: int) -> list[Line]:

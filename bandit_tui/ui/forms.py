@@ -1,5 +1,6 @@
 """Form rows, made from the parameter declarations."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -68,7 +69,13 @@ def agent_form(experiment: Experiment, index: int) -> list[Field]:
     entry = experiment.entries[index]
 
     def put(key: str, raw: Any) -> Experiment:
-        if experiment.kind.takes_axes and isinstance(raw, str) and len(items(raw, key)) > 1:
+        if (
+            experiment.kind.takes_axes
+            and isinstance(raw, str)
+            and (raw.strip().startswith("[") or len(items(raw, key)) > 1)
+        ):
+            if re.fullmatch(r"\s*-?\d+,\d+\s*", raw):
+                raise InputError(f"write a decimal with a point, or a list in brackets: [{raw}]")
             raw = items(raw, key)
         return experiment.with_entry(index, entry.edit(key, raw))
 

@@ -4,13 +4,18 @@ from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.ui.actions import key_name
 from bandit_tui.ui.bench import Bench
 from bandit_tui.ui.sidebar import sidebar
+from bandit_tui.views.claims import claim_lines
+from bandit_tui.views.stage import problem_note
 from bandit_tui.views.text import Line, Span, beside, block, cells, fit, restyle, skip, spread, wrap
 
 
 def screen(bench: Bench, width: int, height: int) -> list[Line]:
     """A small terminal loses the footer, then the header, the notes and the panes."""
     top = [_header(bench, width)] * (height >= 10)
-    bottom = _notes(bench, width, height) * (height >= 8) + [_transport(bench, width)]
+    claims = (
+        [] if bench.tab.parked else claim_lines(bench.scene, width)[: max(0, (height - 18) // 2)]
+    )
+    bottom = claims + _notes(bench, width, height) * (height >= 8) + [_transport(bench, width)]
     bottom += [_footer(bench, width)] * (height >= 14)
     rows, tab = max(0, height - len(top) - len(bottom)), bench.tab
     side = 0 if tab.stage.zoom or width < 60 else 27 if width < 100 else 31 if width < 150 else 38
@@ -52,10 +57,16 @@ def _header(bench: Bench, width: int) -> Line:
 def _notes(bench: Bench, width: int, height: int) -> list[Line]:
     """The lesson's caption and the hint. Short of room, the hint takes the caption's place."""
     notes, hint = bench.tab.experiment.notes, bench.hint
-    failed = next((shown for shown in bench.scene.shown() if shown.outcome.error), None)
-    if failed and hint.style != "bad":
-        hint = Span(f"{failed.point.label}: {failed.outcome.error}", "bad")
-    caption = _clip(notes.caption, "", width, 2) if height >= 20 else []
+    outcomes = map(bench.session.outcomes.__getitem__, bench.tab.jobs())
+    if hint.style != "bad" and (failed := next((o for o in outcomes if o.error), None)):
+        hint = Span(f"{failed.job.agent.label()}: {failed.error}", "bad")
+    about = problem_note(bench.tab.experiment.problem)
+    words = f"{notes.caption} {about}".strip()
+    caption = (
+        _clip(words, "", width, 2 + bool(about and notes.caption))
+        if height >= 20 and not bench.tab.parked
+        else []
+    )
     if height >= 30:
         hint = hint if hint.text else Span(notes.exercise and f"Try: {notes.exercise}", "accent")
         return caption + (

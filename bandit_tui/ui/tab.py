@@ -6,6 +6,7 @@ from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.spec import Entry, Experiment
 from bandit_tui.ui.forms import Field, agent_form, problem_form
 from bandit_tui.ui.playback import Playback
+from bandit_tui.views.stage import Stage
 from bandit_tui.views.stages import STAGES
 
 AGENTS, AGENT, PROBLEM = range(3)
@@ -21,10 +22,20 @@ class Tab:
         self.experiment = experiment
         self.stage = STAGES[experiment.kind.name]()
         self.playback = Playback()
+        # The main display and its playhead, while a run is inspected or played.
+        self.parked: tuple[Stage, Playback] | None = None
         self.selected, self.pane = 0, AGENTS
         # Each form's cursor is a key, so it stays on "initial" from one agent to the next.
         self.cursors = {AGENT: "", PROBLEM: ""}
         self.scrolls = [0, 0, 0]
+
+    def step_aside(self, stage: Stage, playback: Playback) -> None:
+        self.parked = self.parked or (self.stage, self.playback)
+        self.stage, self.playback = stage, playback
+
+    def leave_aside(self) -> None:
+        self.stage, self.playback = self.parked or (self.stage, self.playback)
+        self.parked = None
 
     @property
     def entry(self) -> Entry:
@@ -37,7 +48,7 @@ class Tab:
 
     def jobs(self) -> list[Job]:
         own = [point.job for point in self.experiment.points]
-        return own + self.stage.extra_jobs(self.experiment)
+        return own + self.stage.extra_jobs(self.experiment, self.selected)
 
     def form(self, pane: int) -> tuple[list[Field], int]:
         """A pane's fields, and the index of its cursor."""
@@ -45,8 +56,10 @@ class Tab:
         fields = (
             problem_form(experiment) if pane == PROBLEM else agent_form(experiment, self.selected)
         )
+        axes = self.entry.axes if pane == AGENT else ()
         keys = [field.spec.name for field in fields]
-        return fields, keys.index(self.cursors[pane]) if self.cursors[pane] in keys else 0
+        first = keys.index(axes[-1][0]) if axes else 0
+        return fields, keys.index(self.cursors[pane]) if self.cursors[pane] in keys else first
 
     @property
     def field(self) -> Field:

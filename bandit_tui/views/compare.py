@@ -4,6 +4,7 @@ from typing import cast
 
 import numpy as np
 
+from bandit_tui.bandits.floor import lai_robbins
 from bandit_tui.experiments.compare import FEWEST_FOR_VERDICT, Compare, Standing, standings
 from bandit_tui.experiments.spec import Experiment
 from bandit_tui.experiments.stats import critical_value
@@ -84,21 +85,26 @@ class CompareStage(SteppedStage):
         lines = self._board(shown, step, metrics[0], width, board_height(len(shown), height))
         axis = self.step_axis(scene, plot_width(width))
         panels = [
-            self._panel(shown, metric, axis, plot_width(width), rows)
+            self._panel(scene, metric, axis, plot_width(width), rows)
             for metric, rows in zip(
                 metrics, share_rows(height - len(lines), len(metrics)), strict=True
             )
         ]
         return charts(panels, axis, width, scene.look, step, "step") + lines
 
-    def _panel(self, shown: list[Shown], metric: str, axis: Axis, width: int, rows: int) -> Panel:
-        column = METRICS.index(metric)
+    def _panel(self, scene: Scene, metric: str, axis: Axis, width: int, rows: int) -> Panel:
+        column, shown = METRICS.index(metric), scene.shown()
+        rate = lai_robbins(scene.experiment.problem, scene.experiment.kind.seed)
         series, note = [], []
         for item in shown:
             if curves := self.earlier.get(item.slot):
                 x, y = thin(axis, width, curves.steps, curves.points.mean[:, column])
                 series.append(Series(x, y, ink(item.slot, faded=True), dotted=True))
                 note = [Span("··· before the edit", ink(item.slot, faded=True))]
+        if metric == "regret" and rate > 0:
+            x = np.geomspace(1, axis.high, 200)
+            series.append(Series(x, rate * np.log(x), "muted", dotted=True))
+            note = [Span("··· Lai-Robbins rate  ", "muted"), *note]
         for item in shown:
             if (curves := item.record) and curves.reached:
                 points = curves.points
@@ -107,7 +113,9 @@ class CompareStage(SteppedStage):
                 )
                 series.append(item.series(x, y, se * critical_value(curves.runs)))
         # A short chart gives up the very first step, to see the rest better.
-        values = np.concatenate([[], *(s.y[rows < 9 and len(s.y) > 20 :] for s in series)])
+        values = np.concatenate(
+            [[], *(s.y[rows < 9 and len(s.y) > 20 :] for s in series if s.style != "muted")]
+        )
         if metric == "optimal":
             vertical = upward(0, 1, rows, percent=True)
         elif len(values):

@@ -30,7 +30,7 @@ class PacStage(AuditStage):
         "rate, to compare with δ. The metric key shows how samples grow with ε, δ and the arms."
     )
 
-    def extra_jobs(self, experiment: Experiment) -> list[Job]:
+    def extra_jobs(self, experiment: Experiment, selected: int) -> list[Job]:
         if self.metric < 2:
             return []
         variable = VARIABLES[self.metric - 2]
@@ -59,7 +59,7 @@ class PacStage(AuditStage):
             return frame([[Span(" "), *star.waiting()]] if star else [], width, height, [])
         kind, problem = cast(Pac, scene.experiment.kind), cast(Bandit, scene.experiment.problem)
         method, now = cast(Method, star.point.job.agent), frames[self.index(scene)]
-        search, names = now.search, problem.arm_names()
+        search, names = now.search, problem.names()
         started = bool(search.count.all() and search.rewards.span)
         if now.halted is not None:
             arm = search.leader[0]

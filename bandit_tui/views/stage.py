@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bandit_tui.arrays import Array
+from bandit_tui.bandits.problem import Bandit
+from bandit_tui.components import Component
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.spec import Experiment, Point
 from bandit_tui.views.axes import SteadyAxes
@@ -90,13 +92,27 @@ class Stage:
         if before.experiment.problem != after.problem:
             self.axes.clear()
 
-    def extra_jobs(self, experiment: Experiment) -> list[Job]:
+    def press(self, key: str) -> bool:
+        """Returns whether it takes the key for itself."""
+        return False
+
+    def extra_jobs(self, experiment: Experiment, selected: int) -> list[Job]:
         """Jobs that the current arrangement needs besides the experiment's own."""
         return []
 
     def printed_height(self, experiment: Experiment) -> int:
         """The lines that `run` should give it."""
         return 28 + len(experiment.entries)
+
+
+def problem_note(problem: Component) -> str:
+    """What a file gave: its arms' names, and anything to beware of."""
+    if not (caveats := problem.caveats()):
+        return ""
+    names = problem.names() if isinstance(problem, Bandit) else []
+    arms = f"arms: {', '.join(names[:12])}" + f" and {len(names) - 12:,} more" * (len(names) > 12)
+    note = "; ".join([caveats[0], *[arms] * bool(names), *caveats[1:]])
+    return note[0].upper() + note[1:] + "."
 
 
 def board(

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
+from bandit_tui.errors import printable
+
 # An action's name and its arguments.
 Click = tuple[Any, ...]
 
@@ -20,13 +22,6 @@ class Span(NamedTuple):
 
 
 Line = list[Span]
-
-
-def printable(text: str) -> str:
-    """`text` with control characters spelt out, so that the terminal cannot act on them."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in "\u200d\xa0" else repr(c)[1:-1] for c in text)
 
 
 def cells(line: Iterable[Span]) -> int:

@@ -24,6 +24,12 @@ def _indexed(series: list[int], faded: list[int], **roles: int) -> dict[str, str
 
 _ANSI = ["bright_blue", "yellow", "green", "magenta", "cyan", "red", "default", "bright_black"]
 
+# From dark blue to yellow, rising evenly in lightness.
+HEAT = {
+    f"heat{level}": f"color({231 if level < 4 else 16}) on color({colour})"
+    for level, colour in enumerate([17, 24, 25, 30, 36, 78, 149, 227])
+}
+
 THEMES = {
     "dark": _indexed(
         [75, 214, 42, 212, 228, 203, 141, 159],
@@ -56,7 +62,7 @@ def resolve(theme: str, words: str) -> Style:
     stream = iter(words.split())
     for word in stream:
         if word != "on":
-            style += Style.parse(colours.get(word, word))
+            style += Style.parse(colours.get(word) or HEAT.get(word, word))
         elif (role := next(stream)) in colours:
             style += Style(bgcolor=colours[role].split()[0])
         elif role == "cursor":

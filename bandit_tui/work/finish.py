@@ -6,12 +6,28 @@ from collections.abc import Callable
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.spec import Experiment
+from bandit_tui.params import Param
 from bandit_tui.work.outcome import Outcome
-from bandit_tui.work.pools import Pool, Processes, cores
+from bandit_tui.work.pools import MAX_WORKERS, Pool, Processes, cores
 from bandit_tui.work.session import Session
 
 # Starting workers pays only when at least this many seconds of work are left.
 _WORTH_WORKERS = 0.8
+
+
+def read_jobs(raw: object) -> int:
+    return int(Param(1, low=1, high=MAX_WORKERS, name="jobs", type=int).read(raw))
+
+
+def pool_for(jobs: object, scheduler: str | None) -> Pool | None:
+    """With neither given, None leaves the choice to the size of the work."""
+    if scheduler:
+        from bandit_tui.work.cluster import Cluster
+
+        return Cluster(scheduler)
+    if jobs is None:
+        return None
+    return Pool() if read_jobs(jobs) == 1 else Processes(read_jobs(jobs))
 
 
 def finish(

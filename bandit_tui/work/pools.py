@@ -29,6 +29,9 @@ class Pool:
         future.set_result(call[0](*call[1:]))
         return future
 
+    def check(self) -> None:
+        """Raise InputError if waiting any longer is pointless."""
+
     def abandon(self, future: Future[Any]) -> None:
         """Free the worker that a slice is stuck on."""
 
@@ -108,8 +111,3 @@ def _end(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     with suppress(OSError), process:
         pass  # Leaving the block closes its pipes and reaps it.
-
-
-def local(jobs: int | None) -> Pool | None:
-    """The pool for a number of jobs; None leaves the choice to the size of the work."""
-    return None if jobs is None else Pool() if jobs == 1 else Processes(jobs)

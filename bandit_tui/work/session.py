@@ -10,7 +10,7 @@ from typing import Any
 
 from bandit_tui.components import Component
 from bandit_tui.errors import InputError
-from bandit_tui.experiments.kind import Job, Task
+from bandit_tui.experiments.kind import Job, Kind, Task
 from bandit_tui.work.outcome import Outcome
 from bandit_tui.work.pools import Pool
 from bandit_tui.work.slices import Start, advance
@@ -41,6 +41,11 @@ class _Ticket:
     task: Task | None = None
     sent: float = 0.0
     crashes: int = 0
+
+
+def _company(outcome: Outcome) -> tuple[Kind, Component, bool]:
+    kind, problem, agent = outcome.job
+    return kind, problem, agent.foreign
 
 
 class Session:
@@ -76,9 +81,10 @@ class Session:
         fresh = {job: Outcome(job) for job in wanted if job not in self.outcomes}
         known = self.outcomes | fresh
         self.outcomes = {o.job: o for o in kept} | {job: known[job] for job in wanted}
-        for (kind, _), alike in itertools.groupby(fresh.values(), lambda o: o.job[:2]):
+        for (kind, _, foreign), alike in itertools.groupby(fresh.values(), _company):
             outcomes = list(alike)
-            count = -(-len(outcomes) // kind.together)
+            # A user's agent may never return, and must not hold others up.
+            count = -(-len(outcomes) // (1 if foreign else kind.together))
             # A whole number of rounds for the workers, where that leaves luck worth sharing.
             if count > 1:
                 count = min(len(outcomes), count + -count % self.pool.workers)
@@ -89,6 +95,7 @@ class Session:
 
     def pump(self, timeout: float = 0) -> bool:
         """Take in finished slices and send out more. Returns whether anything came in."""
+        self.pool.check()
         arrived = list(self._arrivals(timeout))
         for future in arrived:
             self._receive(future, self._out.pop(future))

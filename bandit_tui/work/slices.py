@@ -1,17 +1,12 @@
 """The one function that workers run: advance a task for a moment, and hand it back."""
 
 import time
-import traceback
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-import bandit_tui
 from bandit_tui.arrays import tuned
 from bandit_tui.components import Component
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, explain
 from bandit_tui.experiments.kind import Kind, Record, Task
 
 
@@ -44,12 +39,3 @@ def advance(state: Start | Task, seconds: float) -> Slice | InputError:
         return error
     except (Exception, SystemExit) as error:
         return InputError(explain(error))
-
-
-def explain(error: BaseException) -> str:
-    """The error with its file and line, preferring a plugin's own to ours and numpy's."""
-    libraries = tuple(str(Path(module.__file__ or "").parent) for module in (bandit_tui, np))
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith((*libraries, "<frozen"))]
-    frame = (own or frames)[-1]
-    return f"{Path(frame.filename).name}, line {frame.lineno}: {type(error).__name__}: {error}"

@@ -2,7 +2,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from bandit_tui.arrays import Floats, Ints, sample, softmax
+from bandit_tui.arrays import Floats, Ints, softmax
 from bandit_tui.bandits.agent import Agent, Memory
 from bandit_tui.params import param
 
@@ -15,19 +15,23 @@ class Gradient(Agent, name="gradient"):
     """
 
     headline: ClassVar[str] = "alpha"
+    score: ClassVar[str] = "chance"
+    state: ClassVar[str] = "preference"
 
-    alpha: float = param(0.1, above=0, help="Step size of the preferences")
+    alpha: float = param(
+        0.1, above=0, sweep=[2.0**k for k in range(-5, 3)], help="Step size of the preferences"
+    )
     baseline: bool = param(True, help="Judge each reward against the mean reward so far")
 
     def start(self, m: Memory) -> None:
-        m.preference, m.baseline = m.table(), np.zeros(m.runs)
+        m.preference, m.baseline = m.estimate, np.zeros(m.runs)
 
     def tries_each(self, m: Memory) -> bool:
         return False
 
     def choose(self, m: Memory) -> Ints:
         m.chances = softmax(m.preference)
-        return sample(m.chances, m.dice)
+        return m.sample(m.chances)
 
     def learn(self, m: Memory, reward: Floats) -> None:
         if self.baseline:

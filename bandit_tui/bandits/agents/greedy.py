@@ -17,6 +17,8 @@ class Greedy(Agent, name="greedy"):
     Sutton and Barto (2018), sections 2.2 to 2.6 and exercise 2.7.
     """
 
+    score: ClassVar[str] = "estimate"
+
     initial: float = param(
         0.0,
         step=0.5,
@@ -31,6 +33,7 @@ class Greedy(Agent, name="greedy"):
     alpha: float = param(
         0.1,
         above=0,
+        sweep=[2.0**k for k in range(-6, 1)],
         high=1,
         when=lambda a: a.update != "average",
         help="Step size of the constant and unbiased updates",
@@ -63,7 +66,13 @@ class EpsilonGreedy(Greedy, name="epsilon-greedy"):
     short: ClassVar[str] = "ε-greedy"
     headline: ClassVar[str] = "epsilon"
 
-    epsilon: float = param(0.1, low=0, high=1, help="The chance of pulling an arm at random")
+    epsilon: float = param(
+        0.1,
+        low=0,
+        high=1,
+        sweep=[0, *(2.0**k for k in range(-7, 0))],
+        help="The chance of pulling an arm at random",
+    )
 
     def choose(self, m: Memory) -> Ints:
         return m.explore(super().choose(m), self.epsilon)

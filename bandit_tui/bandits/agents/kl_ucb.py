@@ -19,6 +19,9 @@ class KlUcb(Agent, name="kl-ucb"):
     def index(self, m: Memory) -> Floats:
         return m.rewards.upper(m.estimate, math.log(m.t) / m.count)
 
+    def scores(self, m: Memory) -> Floats:
+        return self.index(m)
+
     def choose(self, m: Memory) -> Ints:
         if isinstance(m.rewards, Normal) or m.count.size < 10 * FEW_RUNS:
             return super().choose(m)

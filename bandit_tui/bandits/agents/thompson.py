@@ -17,6 +17,7 @@ class Thompson(Agent, name="thompson"):
     """
 
     short: ClassVar[str] = "Thompson"
+    score: ClassVar[str] = "draw"
 
     def start(self, m: Memory) -> None:
         if isinstance(m.rewards, Bounded):

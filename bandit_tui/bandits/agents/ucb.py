@@ -18,7 +18,13 @@ class Ucb(Agent, name="ucb"):
     short: ClassVar[str] = "UCB"
     headline: ClassVar[str] = "c"
 
-    c: float = param(2.0, low=0, step=0.25, help="Weight of the exploration bonus")
+    c: float = param(
+        2.0,
+        low=0,
+        step=0.25,
+        sweep=[2.0**k for k in range(-4, 3)],
+        help="Weight of the exploration bonus",
+    )
 
     def start(self, m: Memory) -> None:
         # 1 / sqrt(N), kept because only one arm's changes at each step.

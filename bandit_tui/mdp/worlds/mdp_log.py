@@ -33,6 +33,7 @@ class MdpLog(FromFile, World, name="mdp-log"):
     low: float = param(0.0, step=1, help="The lowest reward possible")
     high: float = param(1.0, step=1, help="The highest reward possible")
     behaviour: Literal["unknown", "uniform"] = param("unknown", help="The policy that made the log")
+    decimal: Literal["auto", "point", "comma"] = param("auto", help="The decimal mark")
 
     def settle(self) -> None:
         if self.low >= self.high:
@@ -42,6 +43,11 @@ class MdpLog(FromFile, World, name="mdp-log"):
     def log(self) -> Log:
         log: Log = self.data
         return log
+
+    def caveats(self) -> list[str]:
+        named = [f"{n} is {name}" for n, name in enumerate(self.log.actions) if name != str(n)]
+        scope = f"the certificate assumes these {len(self.log.states)} states are all there are"
+        return [scope] + [f"actions: {', '.join(named)}"] * bool(named)
 
     def build(self) -> Mdp:
         chain, reward = self.log.seen.estimate()

@@ -1,6 +1,5 @@
 """Everything that a key or a click can do. Importing this fills the table of actions."""
 
-# isort: off
-from bandit_tui.ui.commands import editing, playing, viewing, saving, menus
+from bandit_tui.ui.commands import editing, menus, playing, plugins, saving, studying, viewing
 
-__all__ = ["editing", "menus", "playing", "saving", "viewing"]
+__all__ = ["editing", "menus", "playing", "plugins", "saving", "studying", "viewing"]

@@ -11,8 +11,9 @@ from bandit_tui.experiments import catalog, tables
 from bandit_tui.files.data import attach
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.bench import Bench
+from bandit_tui.ui.commands.studying import move_along
 from bandit_tui.ui.dialog import Choice, Dialog, Typing
-from bandit_tui.ui.tab import AGENTS
+from bandit_tui.ui.tab import AGENT, AGENTS
 
 edit = partial(action, group="Edit")
 
@@ -30,6 +31,9 @@ def move(bench: Bench, direction: int) -> None:
 
 def nudge(bench: Bench, direction: int) -> None:
     field = bench.tab.field
+    if bench.tab.form_pane == AGENT and field.spec.name in dict(bench.tab.entry.axes):
+        move_along(bench, field.spec.name, direction)
+        return
     if not field.steps:
         bench.say(f"Press enter to type {field.spec.name}.", "accent")
         return
@@ -56,16 +60,19 @@ def type_value(bench: Bench) -> None:
     spec = field.spec
 
     def accept(raw: Any) -> None:
-        value = spec.read(raw) if spec.choices and field.steps else raw
+        value = spec.read(raw) if spec.choices and picks else raw
         if spec.name == "type" and issubclass(REGISTRY[value], FromFile):
             _ask_for_file(bench, REGISTRY[value])
             return
         bench.edit(field.put(value))
         explain(bench)
 
-    if spec.type is bool and field.steps:
+    # In a sweep any parameter may be given a list, so it is typed.
+    listable = bench.tab.experiment.kind.takes_axes and bench.tab.form_pane == AGENT
+    picks = field.steps and not listable
+    if spec.type is bool and picks:
         nudge(bench, 1)
-    elif spec.choices and field.steps:
+    elif spec.choices and picks:
         types = (
             catalog.members(bench.tab.experiment.kind.problem_type) if spec.name == "type" else {}
         )
@@ -74,6 +81,7 @@ def type_value(bench: Bench) -> None:
         bench.dialog = Dialog(spec.name, accept, choices, Typing(), "type to filter", cursor=cursor)
     else:
         about = spec.help + (f". It takes {spec.accepts()}." if spec.numeric else "")
+        about += " A list such as [1, 2, 4] sweeps it." * (listable and spec.name != "label")
         bench.dialog = Dialog(spec.name, accept, typing=Typing(field.text), about=about)
 
 

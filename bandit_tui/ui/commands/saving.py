@@ -8,11 +8,14 @@ from itertools import islice
 from pathlib import Path
 
 from bandit_tui.errors import InputError
-from bandit_tui.files import experiments
+from bandit_tui.experiments import tables
+from bandit_tui.experiments.shorthand import command_line
+from bandit_tui.files import experiments, exports
 from bandit_tui.files.disk import expand
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.bench import Bench
 from bandit_tui.ui.dialog import Choice, Dialog, Typing
+from bandit_tui.views.text import Line, Span
 
 files = partial(action, group="Files")
 
@@ -35,6 +38,20 @@ def open_source(bench: Bench) -> None:
     )
 
 
+@files("next-lesson", "n", "Next lesson", brief="next", rank=8)
+def next_lesson(bench: Bench, direction: int = 1) -> None:
+    names = list(experiments.lessons())
+    titles, title = (
+        [experiments.notes(name).title for name in names],
+        bench.tab.experiment.notes.title,
+    )
+    index = (titles.index(title) + direction) % len(names) if title in titles else 0
+    bench.open(experiments.load(names[index]))
+
+
+files("last-lesson", "N", "Previous lesson")(partial(next_lesson, direction=-1))
+
+
 def _named(text: str) -> str:
     if text.strip() in ("", "-"):
         raise InputError("type the name of a file")
@@ -46,19 +63,16 @@ def ask_path(
 ) -> None:
     """Ask where to write, and ask again before replacing a file."""
 
-    def finish(path: Path) -> None:
-        write(path)
-        bench.say(f"Wrote {path.absolute()}", "good")
-
     def accept(text: str) -> None:
         path = expand(_named(text))
         path = path if path.suffix or not path.name else path.with_name(path.name + suffix)
+        exports.check_not_input(path, bench.tab.experiment)
         if not os.path.lexists(path):
-            finish(path)
+            write(path)
             return
         choices = [
             Choice("Keep it", "and choose another name", lambda: ask(str(path))),
-            Choice("Replace it", "", lambda: finish(path)),
+            Choice("Replace it", "", lambda: write(path)),
         ]
         bench.dialog = Dialog(f"{path.name} exists", lambda then: then(), choices)
 
@@ -72,4 +86,51 @@ def ask_path(
 @files("save", "w", "Save the experiment")
 def save(bench: Bench) -> None:
     about = "A file that `bandit-tui FILE` opens and `bandit-tui run FILE` repeats."
-    ask_path(bench, "Save as", ".toml", about, partial(experiments.save, bench.tab.experiment))
+
+    def write(path: Path) -> None:
+        if path.suffix[1:].lower() in exports.FORMS:
+            raise InputError(f"an experiment is saved as .toml; for a {path.suffix} file, export")
+        experiments.save(bench.tab.experiment, path)
+        bench.say(f"Wrote {path.absolute()}", "good")
+
+    ask_path(bench, "Save as", ".toml", about, write)
+
+
+@files("export", "e", "Export the results")
+def export(bench: Bench) -> None:
+    def write(path: Path) -> None:
+        experiment, outcomes = bench.tab.experiment, bench.session.outcomes
+        exports.form_of(path)
+        if not all(outcomes[point.job].done for point in experiment.points):
+            raise InputError("not every agent has finished; press enter again once they have")
+        # A figure takes a second or two, which a worker can spare and the keys cannot.
+        errand = bench.session.pool.submit(
+            exports.try_export, tables.result(experiment, outcomes), path
+        )
+        bench.errands[errand] = f"Wrote {path.absolute()}"
+        bench.say(f"Writing {path}…")
+
+    about = "End it .csv for a table, .json for everything, or .png, .svg or .pdf."
+    ask_path(bench, "Export as", ".csv", about, write)
+
+
+@files("command", "y", "Show as a command line")
+def show_command(bench: Bench) -> None:
+    command = command_line(bench.tab.experiment, [str(path) for path in bench.plugins])
+
+    def page(width: int) -> list[Line]:
+        lines = [""]
+        for option in re.split(r" (?=-[ap] |--\w)", command):
+            lines[-1:] = (
+                [f"{lines[-1]} {option}".strip()]
+                if len(lines[-1] + option) < width - 2
+                else [lines[-1] + " \\", option]
+            )
+        # An option longer than a line simply runs on, as it would in a shell.
+        return [
+            [Span(line[i : i + width], "bold")]
+            for line in lines
+            for i in range(0, len(line), width)
+        ]
+
+    bench.dialog = Dialog("The command that repeats this", page=page, bare=True)

@@ -18,7 +18,6 @@ def switch(bench: Bench, kind: str) -> None:
         bench.open(load(first_lesson(kind)))
     bench.tab = bench.tabs[kind]
     bench.say("")
-    bench.sync()
 
 
 for _number, (_name, _kind) in enumerate(KINDS.items(), 1):
@@ -29,7 +28,6 @@ for _number, (_name, _kind) in enumerate(KINDS.items(), 1):
 def metric(bench: Bench) -> None:
     stage = bench.tab.stage
     stage.metric = (stage.metric + 1) % stage.metrics
-    bench.sync()
 
 
 @view("zoom", "z", "Zoom each chart in turn", brief="zoom", rank=6)
@@ -38,8 +36,9 @@ def zoom(bench: Bench) -> None:
     stage.zoom = (stage.zoom + 1) % stage.zooms
 
 
-@view("back", "escape", "Clear zoom and hint")
+@view("back", "escape", "Back to the usual view")
 def back(bench: Bench) -> None:
+    bench.tab.leave_aside()
     bench.tab.stage.zoom = 0
     bench.say("")
 

@@ -1,0 +1,114 @@
+"""Experiments from Python."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bandit_tui.arrays import Array
+from bandit_tui.components import Component
+from bandit_tui.errors import unknown
+from bandit_tui.experiments import tables
+from bandit_tui.experiments.stats import Estimate
+from bandit_tui.files import experiments, exports
+from bandit_tui.files.plugins import load_plugin
+from bandit_tui.work.finish import finish, pool_for
+
+# An agent or a problem: "ucb:c=2", {"type": "ucb", "c": 2}, or an instance.
+Part = str | Mapping[str, Any] | Component
+
+
+@dataclass(frozen=True)
+class AgentResult:
+    """One agent's results. What its kind of experiment does not measure is None or empty."""
+
+    label: str
+    type: str
+    params: dict[str, Any]
+    reward: Estimate | None = None
+    optimal: Estimate | None = None
+    regret: Estimate | None = None
+    guarantee: str | None = None
+    samples: Estimate | None = None
+    curves: dict[str, Array] = field(default_factory=dict, repr=False)
+    curves_se: dict[str, Array] = field(default_factory=dict, repr=False)
+    # An array for each key of the JSON result's runs.
+    runs: dict[str, Array] = field(default_factory=dict, repr=False)
+    policy: Array | None = field(default=None, repr=False)
+    values: Array | None = field(default=None, repr=False)
+    returns: Array | None = field(default=None, repr=False)
+    # The JSON result's other keys.
+    more: dict[str, Any] = field(default_factory=dict, repr=False)
+
+
+def _agent_result(report: tables.Table) -> AgentResult:
+    known = {key: value for key, value in report.items() if key in AgentResult.__annotations__}
+    rows = report.get("runs", [{}])
+    known["runs"] = {key: np.array([row[key] for row in rows]) for key in rows[0]}
+    return AgentResult(
+        **known, more={key: value for key, value in report.items() if key not in known}
+    )
+
+
+class Result:
+    """`result[0]` and `result["label"]` each give an agent's results."""
+
+    def __init__(self, table: tables.Table) -> None:
+        self._table = table
+        self.experiment: dict[str, Any] = table["experiment"]
+        self.claims: list[dict[str, Any]] = table["claims"]
+        self.agents = [_agent_result(report) for report in table["agents"]]
+
+    def __getitem__(self, key: int | str) -> AgentResult:
+        if not isinstance(key, str):
+            return self.agents[key]
+        by_label = {agent.label: agent for agent in self.agents}
+        if key not in by_label:
+            raise KeyError(str(unknown("label", key, by_label)))
+        return by_label[key]
+
+    def __len__(self) -> int:
+        return len(self.agents)
+
+    def __repr__(self) -> str:
+        return f"Result({', '.join(repr(agent.label) for agent in self.agents)})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `bandit-tui run --json` prints."""
+        plain: dict[str, Any] = tables.strict(self._table)
+        return plain
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write .json, .csv, .png, .svg or .pdf, by the extension."""
+        exports.export(self._table, Path(path))
+
+
+def run(
+    source: str | PathLike[str] | Mapping[str, Any] | None = None,
+    *,
+    agents: Sequence[Part] | None = None,
+    problem: Part | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    plugins: Iterable[str | PathLike[str]] = (),
+    **settings: Any,
+) -> Result:
+    """Run a lesson, a file, or a dict shaped like such a file. Bad input raises InputError.
+
+    `agents`, `problem` and top-level `settings` such as `runs` override the source. It runs in this
+    process unless given `jobs` or a Dask `scheduler`, neither of which changes a number.
+    """
+    for plugin in plugins:
+        load_plugin(Path(plugin))
+    given = {
+        k: v
+        for k, v in (settings | {"agents": agents, "problem": problem}).items()
+        if v is not None
+    }
+    if isinstance(source, Mapping):
+        given, source = dict(source) | given, None
+    experiment = experiments.load(None if source is None else fspath(source), given)
+    return Result(tables.result(experiment, finish(experiment, pool_for(jobs, scheduler))))

@@ -1,0 +1,37 @@
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from bandit_tui.arrays import Floats
+from bandit_tui.bandits.agent import Agent, Memory
+from bandit_tui.params import param
+
+
+class DiscountedUcb(Agent, name="discounted-ucb"):
+    """UCB whose every count fades at each step, for arms that change.
+
+    With discounted counts N and means Q, the index is Q + 2B sqrt(xi ln(sum N) / N). B is the range
+    of the rewards, or twice the noise. Kocsis and Szepesvári (2006); Garivier and Moulines (2011).
+    """
+
+    short: ClassVar[str] = "discounted UCB"
+    headline: ClassVar[str] = "discount"
+
+    discount: float = param(
+        0.99,
+        above=0,
+        high=1,
+        step=0.005,
+        sweep=(0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999),
+        help="The share of each count that survives a step",
+    )
+    xi: float = param(0.6, low=0, step=0.1, help="Weight of the bonus; the proof needs over 0.5")
+
+    def index(self, m: Memory) -> Floats:
+        level = self.xi * math.log(max(1, m.count[:, 0].sum()))
+        return m.estimate + 2 * m.rewards.span * np.sqrt(level / np.maximum(m.count, 1e-250))
+
+    def learn(self, m: Memory, reward: Floats) -> None:
+        m.count *= self.discount
+        m.add(m.estimate, (reward - m.pulled(m.estimate)) / m.add(m.count, 1))

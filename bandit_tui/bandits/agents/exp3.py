@@ -1,0 +1,42 @@
+from typing import ClassVar
+
+from bandit_tui.arrays import Floats, Ints, softmax
+from bandit_tui.bandits.agent import Agent, Memory
+from bandit_tui.bandits.rewards import Bounded, Rewards
+from bandit_tui.errors import InputError
+from bandit_tui.params import param
+
+
+class Exp3(Agent, name="exp3"):
+    """Exponential weights, made for rewards chosen by an adversary.
+
+    With K arms, p = (1 - gamma) w / sum(w) + gamma / K, and the pulled arm's weight is multiplied
+    by exp(gamma r / (K p)). Auer, Cesa-Bianchi, Freund and Schapire (2002).
+    """
+
+    short: ClassVar[str] = "Exp3"
+    headline: ClassVar[str] = "gamma"
+    score: ClassVar[str] = "chance"
+    state: ClassVar[str] = "ln weight"
+
+    gamma: float = param(
+        0.1, above=0, high=1, help="The share of pulls spread evenly over the arms"
+    )
+
+    def check(self, rewards: Rewards) -> None:
+        if not isinstance(rewards, Bounded):
+            raise InputError("it needs bounded rewards; use a bernoulli or table problem")
+
+    def start(self, m: Memory) -> None:
+        m.log_weight = m.estimate
+
+    def tries_each(self, m: Memory) -> bool:
+        return False
+
+    def choose(self, m: Memory) -> Ints:
+        m.chances = (1 - self.gamma) * softmax(m.log_weight) + self.gamma / m.arms
+        return m.sample(m.chances)
+
+    def learn(self, m: Memory, reward: Floats) -> None:
+        assert isinstance(m.rewards, Bounded)
+        m.add(m.log_weight, self.gamma * m.rewards.unit(reward) / (m.arms * m.pulled(m.chances)))

@@ -1,0 +1,80 @@
+import math
+from functools import lru_cache
+from typing import ClassVar
+
+import numpy as np
+
+from bandit_tui.arrays import Floats
+from bandit_tui.bandits.agent import Agent, Memory
+from bandit_tui.bandits.rewards import Rewards
+from bandit_tui.errors import InputError
+from bandit_tui.params import param
+
+# The table covers this many pulls of an arm, and tries this many rewards for retiring.
+_PULLS, _LEVELS = 150, 500
+
+
+@lru_cache(maxsize=16)
+def _table(discount: float) -> Floats:
+    """By (pulls, successes), the sure reward for which retiring is as good as going on."""
+    sure = np.linspace(0, 1, _LEVELS + 1)
+    table = np.zeros((_PULLS + 1, _PULLS + 1))
+    depth = _PULLS + 1 + math.ceil(3 / (1 - discount))
+    # What the arm is worth beyond retiring. At the last depth, its mean is taken as known.
+    gain = np.maximum(np.arange(1, depth + 2)[:, None] / (depth + 2) - sure, 0) / (1 - discount)
+    for pulls in range(depth - 1, -1, -1):
+        mean = np.arange(1, pulls + 2)[:, None] / (pulls + 2)
+        going_on = mean - sure + discount * (gain[:-1] + mean * np.diff(gain, axis=0))
+        if pulls <= _PULLS:
+            rows, last = np.arange(pulls + 1), (going_on > 0).sum(axis=1) - 1
+            # The gain bends just past the root, so come at it from below.
+            before, at = going_on[rows, last - 1], going_on[rows, last]
+            table[pulls, rows] = sure[last] + at / (before - at) / _LEVELS
+        gain = np.maximum(going_on, 0)
+    return table
+
+
+def gittins_index(discount: float, pulls: Floats, successes: Floats) -> Floats:
+    """For Beta(1 + successes, 1 + failures). Past the table, the bonus shrinks as 1 / pulls."""
+    table, mean = _table(discount), (successes + 1) / (pulls + 2)
+    edge = np.arange(1, _PULLS + 2) / (_PULLS + 2)
+    beyond = mean + np.interp(mean, edge, table[-1] - edge) * (_PULLS + 2) / (pulls + 2)
+    within = table[np.minimum(pulls, _PULLS).astype(int), np.minimum(successes, _PULLS).astype(int)]
+    return np.asarray(np.where(pulls <= _PULLS, within, beyond))
+
+
+class Gittins(Agent, name="gittins"):
+    """The Bayes-optimal rule for discounted Bernoulli arms with uniform priors.
+
+    An arm's index is the sure reward that one would just accept, for ever, in its place. It is
+    found by backward induction over the arm's posteriors. Gittins (1979).
+    """
+
+    short: ClassVar[str] = "Gittins"
+    headline: ClassVar[str] = "discount"
+
+    discount: float = param(
+        0.9,
+        low=0,
+        high=0.995,
+        step=0.01,
+        sweep=(0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99),
+        help="How much the next step counts against this one",
+    )
+
+    def check(self, rewards: Rewards) -> None:
+        if not getattr(rewards, "binary", False):
+            raise InputError("it needs rewards of 0 or 1; use a bernoulli problem")
+
+    def start(self, m: Memory) -> None:
+        m.worth = m.table(_table(self.discount)[0, 0])
+
+    def tries_each(self, m: Memory) -> bool:
+        return False
+
+    def index(self, m: Memory) -> Floats:
+        return m.worth
+
+    def learn(self, m: Memory, reward: Floats) -> None:
+        pulls = m.average(reward)
+        m.store(m.worth, gittins_index(self.discount, pulls, np.rint(pulls * m.pulled(m.estimate))))

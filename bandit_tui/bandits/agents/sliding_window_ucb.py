@@ -1,0 +1,45 @@
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from bandit_tui.arrays import Floats
+from bandit_tui.bandits.agent import Agent, Memory
+from bandit_tui.params import param
+
+
+class SlidingWindowUcb(Agent, name="sliding-window-ucb"):
+    """UCB on the latest steps only, for arms that change.
+
+    Over the last `window` steps, the index is Q + B sqrt(xi ln min(t, window) / N). B is the range
+    of the rewards, or twice the noise. Garivier and Moulines (2011).
+    """
+
+    short: ClassVar[str] = "window UCB"
+    headline: ClassVar[str] = "window"
+
+    window: int = param(200, low=1, high=10_000, help="Steps that it remembers")
+    xi: float = param(0.6, low=0, step=0.1, help="Weight of the bonus; the proof needs over 0.5")
+
+    def start(self, m: Memory) -> None:
+        shape = min(self.window, m.steps), m.runs
+        m.total, m.past_cells, m.past_rewards = (
+            m.table(),
+            np.zeros(shape, np.int32),
+            np.zeros(shape),
+        )
+
+    def index(self, m: Memory) -> Floats:
+        bonus = np.sqrt(self.xi * math.log(min(m.t, self.window)) / np.maximum(m.count, 1))
+        return np.where(m.count > 0, m.estimate + m.rewards.span * bonus, np.inf)
+
+    def learn(self, m: Memory, reward: Floats) -> None:
+        place = (m.t - 1) % self.window
+        if m.t > self.window:
+            forgotten = m.past_cells[place].astype(np.intp)
+            m.count.ravel()[forgotten] -= 1
+            m.total.ravel()[forgotten] -= m.past_rewards[place]
+        m.past_cells[place], m.past_rewards[place] = m.cell, reward
+        m.add(m.count, 1)
+        m.add(m.total, reward)
+        m.estimate = m.total / np.maximum(m.count, 1)

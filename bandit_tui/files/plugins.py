@@ -1,0 +1,36 @@
+"""Users' own agents and problems. Only --plugin and the API load them; no experiment file can."""
+
+import hashlib
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from bandit_tui.components import REGISTRY
+from bandit_tui.errors import InputError, explain
+from bandit_tui.files.disk import read_bytes
+
+
+def load_plugin(path: Path) -> list[str]:
+    """Run the file and return the names that it defines. If it fails, the earlier ones stay."""
+    import cloudpickle
+
+    source = read_bytes(path, 20)
+    module = ModuleType(
+        "plugin_" + hashlib.blake2b(bytes(path.resolve()), digest_size=6).hexdigest()
+    )
+    module.__file__ = str(path.resolve())
+    before, earlier = dict(REGISTRY), sys.modules.get(module.__name__, module)
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, module.__file__, "exec"), vars(module))
+        names = [name for name in REGISTRY if REGISTRY[name] is not before.get(name)]
+    except (Exception, SystemExit) as error:
+        REGISTRY.clear()
+        REGISTRY.update(before)
+        sys.modules[module.__name__] = earlier
+        raise InputError(explain(error)) from None
+    if not names:
+        raise InputError(f'{path}: it defines nothing; write class Mine(Agent, name="mine")')
+    # Workers get the classes themselves, and so need no copy of the file.
+    cloudpickle.register_pickle_by_value(module)
+    return names

@@ -1,0 +1,38 @@
+"""Reloading the user's own code."""
+
+from dataclasses import replace
+
+from bandit_tui.components import REGISTRY, Component
+from bandit_tui.errors import InputError
+from bandit_tui.files.plugins import load_plugin
+from bandit_tui.ui.actions import action
+from bandit_tui.ui.bench import Bench
+
+
+def _renewed(old: Component) -> Component:
+    """The same settings on the class as it is now. Defaults follow the file."""
+    new = REGISTRY.get(old.name, type(old))
+    if new is type(old):
+        return old
+    return new(**{key: value for key, value in old.changed().items() if key in new.params})
+
+
+@action("reload", "L", "Reload the plugins", "Files")
+def reload(bench: Bench) -> None:
+    if not bench.plugins:
+        raise InputError("no plugin is loaded; start with --plugin FILE.py")
+    names = [name for path in bench.plugins for name in load_plugin(path)]
+    for tab in bench.tabs.values():
+        entries = []
+        for entry in tab.experiment.entries:
+            agent = _renewed(entry.agent)
+            axes = tuple(axis for axis in entry.axes if axis[0] in agent.params)
+            entries.append(replace(entry, agent=agent, axes=axes))
+        renewed = replace(
+            tab.experiment, problem=_renewed(tab.experiment.problem), entries=tuple(entries)
+        )
+        if tab is bench.tab:
+            bench.edit(renewed)
+        else:
+            tab.experiment = renewed
+    bench.say(f"Reloaded {', '.join(names)}.", "good")
