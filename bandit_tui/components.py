@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from bandit_tui.errors import InputError, unknown
-from bandit_tui.params import Param, param, show
+from bandit_tui.params import Param, glimpse, param
 
 REGISTRY: dict[str, type["Component"]] = {}
 
@@ -130,13 +130,13 @@ class Component:
     def label(self, *, omit: tuple[str, ...] = ()) -> str:
         words = [self.short]
         if self.headline and self.headline not in omit:
-            words.append(show(getattr(self, self.headline)))
+            words.append(glimpse(getattr(self, self.headline)))
         for key, value in self.changed().items():
             if key != self.headline and key not in omit and self.matters(key):
                 if isinstance(value, bool):
                     words.append(key if value else f"no {key}")
                 else:
-                    words.append(value if self.params[key].choices else f"{key}={show(value)}")
+                    words.append(value if self.params[key].choices else f"{key}={glimpse(value)}")
         return " ".join(words)
 
     @classmethod

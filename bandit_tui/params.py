@@ -190,3 +190,13 @@ def show(value: Any) -> str:
         text = short if float(short) == value else repr(value).removesuffix(".0")
         return re.sub(r"e\+?(-?)0*", r"e\1", text)
     return str(value)
+
+
+def glimpse(value: Any) -> str:
+    """A value in short, for reading only."""
+    if isinstance(value, list):
+        return "[" + ", ".join([*map(glimpse, value[:10]), *"…" * (len(value) > 10)]) + "]"
+    text = show(value)
+    if isinstance(value, float):
+        return text if len(text) <= 9 else show(float(f"{value:.4g}")) if abs(value) < 100 else text
+    return text if len(text) <= 60 else f"{text[:25]}…{text[-34:]}"

@@ -29,7 +29,9 @@ class Entry:
     slot: int = 0
 
     def values(self) -> dict[str, Any]:
-        return self.agent.values() | {key: list(values) for key, values in self.axes}
+        """The lists come last and in their own order, which decides the order of the points."""
+        lists = {key: list(values) for key, values in self.axes}
+        return {key: v for key, v in self.agent.values().items() if key not in lists} | lists
 
     def edit(self, key: str, raw: Any) -> "Entry":
         """With one parameter set. A list makes a scalar parameter an axis."""

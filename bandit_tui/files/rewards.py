@@ -14,6 +14,7 @@ _ID = re.compile(
     r"|#|unnamed: ?\d+|(.*[ _.-])?(id|index|idx)|row|no\.?|nr\.?|num(ber)?|example|sample|item|"
     r"case|trial|run|step|round|episode|fold|seed|user|date|time|timestamp|day|week|month|year"
 )
+_REMARKS = re.compile("remark|note|comment|descri")
 
 
 def read_rewards(data: bytes, problem: Table) -> Rows:
@@ -127,10 +128,12 @@ def _is_arm(sheet: Sheet, column: int) -> bool:
     if not _ID.fullmatch(re.sub("(?<=[a-z])(ID|Id)$", " id", name).lower()):
         if not cells or any(map(is_number, cells)):
             return True
-        if column or len(set(cells)) < len(cells):
+        # Text may name the rows, or remark on them. Elsewhere it suggests a log.
+        names_rows = column == 0 and len(set(cells)) == len(cells)
+        if not names_rows and not (column >= 2 and _REMARKS.search(name.lower())):
             raise InputError(
                 f"column {column + 1} ({name}) holds text. For a log, name its columns, as in "
                 f"arm={name},reward=NAME; otherwise list the arms, as in columns=[a,b]"
             )
-    sheet.notes.append(f"column {column + 1} ({name or 'unnamed'}) is taken as an id, not an arm")
+    sheet.notes.append(f"column {column + 1} ({name or 'unnamed'}) is not taken for an arm")
     return False

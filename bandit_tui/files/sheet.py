@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.errors import InputError, quoted, unknown
+from bandit_tui.errors import InputError, quoted
 
 MAX_COLUMNS = 10_100
 _WORDS = dict.fromkeys(["true", "yes", "wahr", "vrai", "verdadero"], "1")
@@ -64,7 +64,8 @@ class Sheet:
     ) -> None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+        match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
         if match is None or "\0" in (text := str(match)):
             raise InputError("it is not a text file; save it as CSV")
         collecting = gc.isenabled()
@@ -118,7 +119,8 @@ class Sheet:
     def find(self, name: str) -> int:
         found = [index for index, own in enumerate(self.names) if spelt(own) == spelt(name)]
         if not found:
-            raise unknown("column", name, self.names[:30])
+            names = ", ".join(self.names[:20])
+            raise InputError(f"it has no column {quoted(name)}; its columns are {names}")
         if len(found) > 1:
             raise InputError(f"two columns are called {quoted(name)}; rename one")
         return found[0]

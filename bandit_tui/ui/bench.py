@@ -61,7 +61,10 @@ class Bench:
         for errand in [errand for errand in self.errands if errand.done()]:
             success, failure = self.errands.pop(errand), errand.exception() or errand.result()
             self.say(str(failure or success), "bad" if failure else "good")
-        self.tab.playback.tick(seconds, self.tab.stage.frontier(self.scene))
+        frontier = self.tab.stage.frontier(self.scene)
+        if not self.tab.stage.paced:
+            self.tab.playback.seek(frontier)
+        self.tab.playback.tick(seconds, frontier)
 
     def press(self, key: str) -> None:
         if key == "ctrl+c":

@@ -27,19 +27,6 @@ class Field(NamedTuple):
         return show(self.value)
 
     @property
-    def glimpse(self) -> str:
-        """The value in short, for a row or a hint."""
-        if isinstance(self.value, list) and all(isinstance(v, float) for v in self.value[:12]):
-            return (
-                "["
-                + ", ".join(f"{v:.3g}" for v in self.value[:12])[:60]
-                + ", …" * (len(self.value) > 12)
-                + "]"
-            )
-        text = self.text
-        return f"{self.value:.4g}" if isinstance(self.value, float) and len(text) > 9 else text[:60]
-
-    @property
     def steps(self) -> bool:
         """Whether arrows change it."""
         scalar = self.spec.numeric or self.spec.type is bool or bool(self.spec.choices)

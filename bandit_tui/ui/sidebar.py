@@ -1,5 +1,6 @@
 """The three panes on the left: the agents, the selected agent, and the problem."""
 
+from bandit_tui.params import glimpse
 from bandit_tui.ui.forms import Field
 from bandit_tui.ui.tab import AGENT, AGENTS, PROBLEM, Tab
 from bandit_tui.views.text import Line, Span, cells, fit, frame, restyle, spread, window
@@ -75,7 +76,7 @@ def _form(
     for index, field in enumerate(fields):
         key, live = field.spec.name, index == cursor and pane == tab.form_pane
         style = "bold" if live else "" if field.matters else "faint"
-        value = [Span(field.glimpse, style, ("field", pane, key, 0))]
+        value = [Span(glimpse(field.value), style, ("field", pane, key, 0))]
         value = value if value[0].text else [value[0]._replace(text="…", style="faint")]
         value = fit(value, min(cells(value), max(1, width - len(key) - 7)))
         arrows = [

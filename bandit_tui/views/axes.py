@@ -43,7 +43,7 @@ def _labeller(step: float, extent: float) -> Callable[[float], str]:
 
 def across(low: float, high: float, width: int, log: bool = False) -> Axis:
     """A horizontal axis from exactly `low` to `high`. Whole limits give whole ticks."""
-    most = max(2, width // 10)
+    most = max(2, width // (10 if log or high - low > 50 else 7))
     if high <= low:
         return Axis(low, high, ((low, compact(low)),), log)
     if log:

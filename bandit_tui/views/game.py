@@ -8,6 +8,8 @@ from bandit_tui.bandits.problem import Bandit
 from bandit_tui.experiments.inspection import Inspection
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.spec import Experiment
+from bandit_tui.views.axes import across
+from bandit_tui.views.chart import Panel, Series, charts, plot_width
 from bandit_tui.views.numbers import compact, fixed
 from bandit_tui.views.stage import Scene, Stage, board_height
 from bandit_tui.views.text import Line, Span, fit, frame, restyle, table, window
@@ -17,6 +19,7 @@ MOST_PULLS = 50
 
 class GameStage(Stage):
     zooms = 2
+    paced = False
     guide = (
         "Pull an arm with its digit, with a click, or with the arrows and enter. The agents play "
         "the same bandit, and at each pull get the same noise as you. Regret is what the true "
@@ -77,6 +80,8 @@ class GameStage(Stage):
     def draw(self, scene: Scene, width: int, height: int) -> list[Line]:
         scores = self._scores(scene, width)[: board_height(len(scene.shown()) + 1, height)]
         height -= len(scores)
+        if (spare := height - min(self.problem.size, 20) - 3) >= 6:
+            scores, height = self._chart(scene, width, spare - 2) + scores, height - spare
         names, rows = self.problem.names(), []
         shown = window(len(names), max(1, height - 3), self.cursor)
         best = self.means[-1].max()
@@ -126,16 +131,35 @@ class GameStage(Stage):
         how = "p plays again, esc leaves" if self.over else "a digit or enter pulls, esc leaves"
         return frame([first, *lines], width, height, title, [Span(how, "accent")]) + scores
 
-    def _scores(self, scene: Scene, width: int) -> list[Line]:
+    def _chart(self, scene: Scene, width: int, rows: int) -> list[Line]:
+        series = []
+        for (name, *_), pulls in self._players(scene):
+            totals = np.cumsum([0.0, *(reward for _, reward in pulls)])
+            series.append(Series(np.arange(len(totals)), totals, name.style, name.text[0]))
+        totals = np.concatenate([s.y for s in series])
+        panel = Panel(
+            "Total reward", series, self.axes.around(0, totals.min(), totals.max(), rows), rows
+        )
+        return charts(
+            [panel], across(0, self.kind.steps, plot_width(width)), width, scene.look, name="pull"
+        )
+
+    def _players(self, scene: Scene) -> list[tuple[Line, list[tuple[int, float]]]]:
+        """Each one's name, and its (arm, reward) pulls as far as the person has got."""
         played = len(self.pulls)
-        players = [([Span("  you", "accent bold")], self.pulls)]
+        players = [([Span("○ you", "bold")], self.pulls)]
         for item in scene.shown():
             record = scene.outcomes[Job(self.kind, self.problem, item.point.job.agent)].record
             if record and len(record.pulls) >= played:
                 name = [span._replace(click=()) for span in item.name()]
                 players.append((name, [(pull.arm, pull.reward) for pull in record.pulls[:played]]))
-        rows = []
-        for name, pulls in sorted(players, key=lambda player: -sum(r for _, r in player[1])):
+        return players
+
+    def _scores(self, scene: Scene, width: int) -> list[Line]:
+        rows, played = [], len(self.pulls)
+        for name, pulls in sorted(
+            self._players(scene), key=lambda player: -sum(r for _, r in player[1])
+        ):
             gaps = [
                 self.means[step].max() - self.means[step, arm]
                 for step, (arm, _) in enumerate(pulls)

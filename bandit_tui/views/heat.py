@@ -26,7 +26,7 @@ def heat_map(
     known = grid[np.isfinite(grid)]
     low, high = (known.min(), known.max()) if known.size else (0, 1)
     start = max(len(down), *(len(_name(value)) for value in rows)) + 2
-    size = max(2, min(14, (width - start - 1) // len(columns)))
+    size = max(2, min(20, (width - start - 1) // len(columns)))
     y, x = divmod(cursor, len(columns))
     across = window(len(columns), max(1, (width - start) // size), x)
     tall = max(1, min(3, (height - 2) // len(rows)))
@@ -64,12 +64,12 @@ def heat_map(
     return lines
 
 
-def explained(grid: Floats, axes: Axes) -> Line:
+def explained(grid: Floats, axes: Axes, width: int) -> Line:
     """The share of the variation that each parameter explains."""
     if len(axes) < 2 or not np.isfinite(parts := shares(grid)).all():
         return []
     names = (axes[0][0], axes[1][0], "interaction")
-    line = [Span(" explains:", "muted")]
+    line = [Span(" share of the variation:" if width > 70 else " share:", "muted")]
     for name, part in zip(names, parts, strict=True):
-        line += [Span(f"  {name} "), Span(f"{part:.0%}", "bold")]
+        line += [Span(f"{' ' * (1 + (width > 55))}{name} "), Span(f"{part:.0%}", "bold")]
     return line

@@ -61,6 +61,7 @@ class MdpStage(AuditStage):
             return frame([[Span(" "), *star.waiting()]] if star else [], width, height, [])
         world, now = cast(World, scene.experiment.problem), frames[self.index(scene)]
         model, walks = world.model, isinstance(star.point.job.agent, Online)
+        sampling = not isinstance(star.point.job.agent, Planner)
         status = self._status(scene, star, now, width - 2)
         charted = height >= 12 and bool(
             np.isfinite(np.fmax(frames[-1].lower, frames[-1].upper)).any()
@@ -75,7 +76,7 @@ class MdpStage(AuditStage):
             rule(
                 width,
                 "╭╮",
-                [*star.name(), Span(", first run", "muted")],
+                [*star.name(), Span(", first run" * sampling, "muted")],
                 [Span(note, "muted")] * bool(note),
             )
         ]
@@ -92,11 +93,10 @@ class MdpStage(AuditStage):
         learner = cast(Learner, star.point.job.agent)
         if isinstance(learner, Planner):
             flag = [Span(" SOLVED ", "good reverse bold"), Span(" ")] if now.halted else []
-            value = (
-                f"V({world.state_name(now.state)}) = {now.lower[now.state]:.6f}"
-                if now.plans
-                else ""
-            )
+            value = f"V({now.state}) = {now.lower[now.state]:.6f}" if now.plans else ""
+            mass = kind.objective.mass
+            own = world.model.in_own_units(now.lower[now.state] * mass, mass)
+            value += f", a return of {float(own):,.6g}" * bool(now.halted)
             return [[Span(" "), *flag, Span(now.stage, "bold")], [Span(f" {value}")]]
         if now.halted is not None and star.record.runs:
             first = {key: column[0] for key, column in star.record.columns.items()}
@@ -142,7 +142,9 @@ class MdpStage(AuditStage):
             legend += [Span(f"  ·· V* {last.best[state]:.3f}")] * world.known
             legend += [Span("  ·· halting margin", faded)] * (width > 75 and last.margin > 0)
             title = f"Value at {world.state_name(state)}"
-            panels.append(Panel(title, series, upward(0, 1, rows), rows, legend, ("metric",)))
+            top = np.nanmax([*upper[len(upper) // 20 :], *lower, last.best[state], 1e-6])
+            vertical = upward(0, 1 if top > 0.3 else float(top), rows)
+            panels.append(Panel(title, series, vertical, rows, legend, ("metric",)))
         axis = across(0, max(1, int(x[-1])), plot_width(width))
         upto = now.samples if last.samples else now.plans
         return charts(panels, axis, width, scene.look, upto, joined=True)

@@ -37,7 +37,7 @@ class PacStage(AuditStage):
         return [job for p in experiment.points for job in neighbours(p.job, variable).values()]
 
     def printed_height(self, experiment: Experiment) -> int:
-        return 20 + min(cast(Bandit, experiment.problem).size, 20) + 2 * len(experiment.entries)
+        return 18 + min(cast(Bandit, experiment.problem).size, 20) + 2 * len(experiment.entries)
 
     def draw(self, scene: Scene, width: int, height: int) -> list[Line]:
         table, shown = self.table(scene, width, height), scene.shown()

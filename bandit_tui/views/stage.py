@@ -65,6 +65,8 @@ class Stage:
     # How many states the metric and zoom keys go through.
     metrics = 1
     zooms = 1
+    # Whether the clock moves the playhead, or it simply stands at the frontier.
+    paced = True
     # How to read it, for the help screen.
     guide = ""
 
@@ -130,6 +132,8 @@ def board(
     first = header[0] + (f" ({len(kept)} of {len(rows)})" if len(kept) < len(rows) else "")
     titles = [[Span(title, "muted")] for title in (first, *header[1:])]
     full = [[*row, *[[]] * (len(header) - len(row))] for _, row in kept]
+    if not any(shown.outcome.pending for shown, _ in kept):
+        titles[1:] = [t * any(row[c] for row in full) for c, t in enumerate(titles[1:], 1)]
     lines = [
         fit([Span(" "), *line], width) for line in table([titles, *full], width - 1, align, shed)
     ]

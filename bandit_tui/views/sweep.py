@@ -45,7 +45,7 @@ class Family(NamedTuple):
 
 
 def _fraction(value: object) -> str:
-    halving = isinstance(value, float) and 0 < value < 0.2 and math.log2(value).is_integer()
+    halving = isinstance(value, float) and 0 < value < 0.3 and math.log2(value).is_integer()
     return f"1/{1 / cast(float, value):.0f}" if halving else show(value)
 
 
@@ -147,20 +147,17 @@ class SweepStage(SteppedStage):
                 marks.append(Series(x[[index]], y[[index]], f"{ink(slot)} bold", sign, marked=True))
         values = np.concatenate([[], *(s.y for s in series)])
         values = values[np.isfinite(values)]
-        if column:
-            vertical = upward(0, 1, rows, percent=True)
-        elif values.size:
+        vertical = Axis(0, 1)
+        if values.size:
             # The first steps score far below the rest, so the axis is sized for the later ones.
-            ends = [
-                s.record.running[-1, 0]
-                for f in families
-                for s in f.points
-                if s.record and s.record.reached
+            records = [
+                s.record for f in families for s in f.points if s.record and s.record.reached
             ]
+            kind = cast(Sweep, scene.experiment.kind)
+            ends = [kind.scores(record, record.reached)[column] for record in records]
             top = max(values.max(), *ends)
-            vertical = upward(_floor(values.min(), min(ends), top), top, rows)
-        else:
-            vertical = Axis(0, 1)
+            foot = _floor(values.min(), min(ends), top)
+            vertical = upward(max(foot, 0) if column else foot, top, rows, percent=bool(column))
         note = self._note(scene) * (column == self.metric)
         return Panel(TITLES[_METRICS[column]], series + marks, vertical, rows, note, ("metric",))
 
@@ -185,7 +182,7 @@ class SweepStage(SteppedStage):
             lines.append(
                 rule(width, "├┤" if lines else "╭╮", title, self._note(scene) * (not lines))
             )
-            lines += walls([*body, explained(grid, axes)], width, rows)
+            lines += walls([*body, explained(grid, axes, width)], width, rows)
         return [*lines, rule(width, "╰╯")]
 
     def _board(self, families: list[Family], decimals: int, width: int, height: int) -> list[Line]:
@@ -227,5 +224,6 @@ def _parameter_axis(families: list[Family], width: int) -> tuple[Axis, float]:
     axis = across(low, high, width, log=True)
     ticks = [tick for tick in axis.ticks if tick[0] >= positive[0]]
     if len(positive) <= 12:
-        ticks = [(value, _fraction(value)) for value in positive]
+        halves = 0.25 in positive
+        ticks = [(v, "1/2" if halves and v == 0.5 else _fraction(v)) for v in positive]
     return axis._replace(ticks=(*[(zero, "0")] * (values[0] == 0), *ticks)), zero

@@ -88,12 +88,17 @@ def _tile(
         at = now.known_at[state]
         figure = Span(f"{int(100 * known)}%", "faint") if np.isnan(at) else Span(compact(at), style)
     else:
-        figure = Span(f"{now.lower[state]:.3f}" if np.isfinite(now.lower[state]) else "", style)
+        figure = Span(
+            f"{now.lower[state]:.{3 if now.best.max() > 0.1 else 5}f}"
+            if np.isfinite(now.lower[state])
+            else "",
+            style,
+        )
     if height == 1:
         named = fit([name], 5, "") if width >= 14 else []
         return [fit([agent, *named, Span(f"{arrow} ", tone), figure], width, "")]
     head = [agent, name, Span(f" {arrow if world.arrows or action is None else 'a' + arrow}", tone)]
-    progress = [Span(" "), *bar(known, width - 2, style)]
+    progress = [Span(" "), *bar(known, width - 2, style)] * bool(now.samples or walks)
     if height == 2:
         return block([head, [Span(" "), figure] if known >= 1 else progress], width, 2)
     return block([head, progress, [Span(" "), figure]], width, 3)

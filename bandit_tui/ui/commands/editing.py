@@ -9,6 +9,7 @@ from bandit_tui.components import REGISTRY, Component, FromFile
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog, tables
 from bandit_tui.files.data import attach
+from bandit_tui.params import glimpse
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.bench import Bench
 from bandit_tui.ui.commands.studying import move_along
@@ -21,7 +22,7 @@ edit = partial(action, group="Edit")
 def explain(bench: Bench) -> None:
     field = bench.tab.field
     idle = "" if field.matters else " (no effect with these settings)"
-    bench.say(f"{field.spec.name} = {field.glimpse}: {field.spec.help}{idle}")
+    bench.say(f"{field.spec.name} = {glimpse(field.value)}: {field.spec.help}{idle}")
 
 
 def move(bench: Bench, direction: int) -> None:
