@@ -2,9 +2,10 @@
 
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import CodeType
 
 
 class InputError(ValueError):
@@ -57,4 +58,9 @@ def explain(error: BaseException) -> str:
     own = [f for f in frames if f[0].f_globals.get("__name__", "").split(".")[0] not in libraries]
     frame, line = (own or frames)[-1]
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return f"{Path(frame.f_code.co_filename).name}, line {line}: {kind}{error}"
+    return f"{code_place(frame.f_code, frame.f_globals, line)}: {kind}{error}"
+
+
+def code_place(code: CodeType, names: Mapping[str, object], line: int) -> str:
+    # Code that has been sent to a worker keeps its module's names, but not its file name.
+    return f"{Path(str(names.get('__file__', code.co_filename))).name}, line {line}"

@@ -8,14 +8,25 @@ from scipy import optimize, special
 
 from bandit_tui.arrays import argmax, sample, softmax, stream
 from bandit_tui.bandits.agent import Agent
+from bandit_tui.bandits.agents.decaying_epsilon import DecayingEpsilon
+from bandit_tui.bandits.agents.discounted_ucb import DiscountedUcb
+from bandit_tui.bandits.agents.exp3 import Exp3
+from bandit_tui.bandits.agents.gittins import gittins_index
 from bandit_tui.bandits.agents.gradient import Gradient
 from bandit_tui.bandits.agents.greedy import EpsilonGreedy, Greedy
+from bandit_tui.bandits.agents.imed import Imed
 from bandit_tui.bandits.agents.kl_ucb import KlUcb
+from bandit_tui.bandits.agents.moss import Moss
+from bandit_tui.bandits.agents.sliding_window_ucb import SlidingWindowUcb
+from bandit_tui.bandits.agents.softmax import Softmax
 from bandit_tui.bandits.agents.thompson import Thompson
 from bandit_tui.bandits.agents.ucb import Ucb
+from bandit_tui.bandits.floor import lai_robbins
+from bandit_tui.bandits.problems.bernoulli import Bernoulli
+from bandit_tui.bandits.problems.gaussian import Gaussian
 from bandit_tui.bandits.rewards import Bounded, Normal, kl_upper
 from bandit_tui.experiments import catalog
-from tests.helpers import agents, taught
+from tests.helpers import User, agents, taught
 
 AGENTS = catalog.members(Agent)
 
@@ -161,3 +172,87 @@ def test_every_agent_is_finite_at_its_limits(agent, cli):
         status, out, errors = cli(f"run --json --runs 3 --steps 40 -a {agent} -p {problem}")
         refused = problem.startswith("gaussian") and "needs" in errors
         assert refused or (status == 0 and '"mean": null' not in out), errors
+
+
+def test_exp3_mixes_and_weighs():
+    agent = Exp3(gamma=0.3)
+    m = taught(agent, [], arms=3)
+    m.log_weight[:, 0] = np.log([8, 1, 1])
+    agent.choose(m)
+    assert m.chances[:, 0] == pytest.approx([0.66, 0.17, 0.17])
+    agent.learn(m, np.array([0.5]))
+    assert np.exp(m.log_weight[0]) == pytest.approx(8 * math.exp(0.3 * 0.5 / 0.66 / 3))
+
+
+def test_softmax_agent():
+    agent = Softmax(temperature=0.5)
+    m = taught(agent, [(0, 500), (1, 499.5)], arms=2, runs=9000)
+    assert np.bincount(agent.choose(m)) / 9000 == pytest.approx([0.7311, 0.2689], abs=0.02)
+
+
+def test_decaying_epsilon():
+    agent = DecayingEpsilon(scale=3)
+    m = taught(agent, [(0, 1)] * 19, arms=2, runs=9000)
+    assert agent.choose(m).mean() == pytest.approx(3 * 2 / 20 / 2, abs=0.015)
+
+
+def test_explore_then_commit_never_changes_its_mind():
+    problem = "gaussian:means=[0,1,0],noise=0,changes=[{after=12,means=[0,-5,1]}]"
+    (found,) = agents(f"-a explore-then-commit:pulls=4 -p {problem} --runs 9 --steps 20")
+    assert found["regret"] == {"mean": 8 + 8 * 6, "se": 0}
+
+
+def test_moss_index():
+    m = taught(Moss(), [(0, 0.5)] * 5 + [(1, 0.2)] * 600, arms=2)
+    assert Moss().index(m)[:, 0] == pytest.approx([0.5 + math.sqrt(math.log(100) / 5), 0.2])
+
+
+def test_imed_index():
+    m = taught(Imed(), [(0, 0.5)] * 20 + [(1, 0.25)] * 4, arms=2)
+    assert -Imed().index(m)[:, 0] == pytest.approx([math.log(20), 4 * 0.130812 + math.log(4)])
+
+
+def test_the_window_forgets():
+    agent = SlidingWindowUcb(window=3, xi=0.5)
+    m = taught(agent, [(2, 1), (0, 1), (0, 0.4), (1, 0), (0, 0.2)], arms=3)
+    bonus = math.sqrt(0.5 * math.log(3))
+    assert agent.index(m)[:, 0] == pytest.approx([0.3 + bonus / 2**0.5, bonus, math.inf])
+
+
+def test_discounting_touches_every_arm():
+    agent = DiscountedUcb(discount=0.5, xi=0.5)
+    m = taught(agent, [(0, 1), (1, 0), (1, 1), (1, 0)], arms=2)
+    assert m.count[:, 0].tolist() == [0.125, 1.75]
+    expected = np.array([1, 0.5 / 1.75]) + 2 * np.sqrt(
+        0.5 * math.log(1.875) / np.array([0.125, 1.75])
+    )
+    assert agent.index(m)[:, 0] == pytest.approx(expected)
+
+
+def test_published_gittins_indices():
+    found = gittins_index(0.9, np.array([0.0, 1]), np.zeros(2))
+    assert found == pytest.approx([0.7029, 0.5001], abs=5e-5)
+    assert gittins_index(0, np.array([3.0, 400]), np.array([1.0, 100])) == pytest.approx(
+        [0.4, 101 / 402]
+    )
+
+
+@pytest.mark.parametrize(("pulls", "successes"), [(7, 7), (40, 3), (150, 90), (300, 180)])
+def test_gittins_indices_match_bisection(pulls, successes):
+    def edge(sure, depth=150):
+        worth = np.zeros(depth + 1)
+        for more in range(depth - 1, -1, -1):
+            mean = (successes + 1 + np.arange(more + 1)) / (pulls + 2 + more)
+            going_on = mean - sure + 0.9 * (mean * worth[1:] + (1 - mean) * worth[:-1])
+            worth = np.maximum(going_on, 0)
+        return going_on[0]
+
+    found = gittins_index(0.9, np.array([float(pulls)]), np.array([float(successes)]))
+    assert found == pytest.approx(optimize.brentq(edge, 0, 1), abs=2e-4)
+
+
+def test_the_lai_robbins_rate():
+    assert lai_robbins(Gaussian(means=[0, 1, 1, 0.5], noise=2), 0) == pytest.approx(8 / 1 + 8 / 0.5)
+    assert lai_robbins(Bernoulli(means=[0.25, 0.5]), 0) == pytest.approx(0.25 / 0.130812)
+    assert math.isnan(lai_robbins(Gaussian(), 0))
+    assert "Lai-Robbins" in User("-p bernoulli:means=[0.2,0.5] --runs 5").press("m").text

@@ -91,3 +91,68 @@ def test_interrupting_run():
         terminal.until_gone()
         terminal.watch(0.1)
         assert terminal.process.returncode == 130 and not terminal.text.replace("^C", "").strip()
+
+
+def test_an_unusable_home_does_not_stop_the_app():
+    with Terminal([*APP, "--resume"], env={"XDG_STATE_HOME": "/dev/null/x"}) as terminal:
+        terminal.until("Nothing to resume")
+        terminal.send("lq")
+        terminal.until_gone()
+        assert terminal.process.returncode == 0
+
+
+def test_idling_sends_nothing():
+    with Terminal(APP) as terminal:
+        terminal.until("Agents")
+        terminal.send("G")
+        terminal.until("Holds")
+        terminal.until(lambda: not terminal.watch(0.5))
+        terminal.send("\x1b[<35;50;9M")
+        assert terminal.watch(1) == b""
+
+
+def test_frames_wait_for_the_terminal_to_catch_up():
+    with Terminal(APP) as terminal:
+        terminal.until("step   1")
+        terminal.screen.write_process_input = (held := []).append
+        terminal.watch(3)
+        assert len(held) < 25 and not terminal.watch(0.3)
+        terminal.screen.write_process_input = terminal.send
+        terminal.send("".join(held))
+        assert terminal.until("step 1,000") < 30
+
+
+def legend(terminal):
+    """The mark and colour of each agent in the list."""
+    return [
+        (cell.data, cell.fg) for cell in (terminal.screen.buffer[row][2] for row in range(2, 7))
+    ]
+
+
+FIVE = [*APP, "--runs=50", *(f"-a{name}" for name in ("greedy", "ucb", "thompson", "imed", "moss"))]
+
+
+@pytest.mark.parametrize("term", ["xterm", "linux", "screen"])
+def test_series_stay_distinct_in_sixteen_colours(term):
+    with Terminal(FIVE, env={"TERM": term}) as terminal:
+        terminal.until("? help")
+        assert len({colour.removeprefix("bright") for _, colour in legend(terminal)}) == 5
+        assert b"38;5;" not in terminal.received
+
+
+def test_without_colour_series_differ_by_their_marks():
+    with Terminal(FIVE, env={"NO_COLOR": "1"}) as terminal:
+        terminal.until("? help")
+        terminal.send("G")
+        terminal.until(lambda: not terminal.watch(1))
+        assert {colour for _, colour in legend(terminal)} == {"default"}
+        charts = "".join(row[32:] for row in terminal.text.splitlines()[1:24])
+        assert len({mark for mark, _ in legend(terminal) if mark in charts}) == 5
+
+
+def test_an_ascii_terminal_gets_ascii():
+    with Terminal(FIVE, env={"PYTHONIOENCODING": "ascii"}) as terminal:
+        terminal.until("behind by")
+        terminal.until("***")
+        assert terminal.received.isascii() and b"\\u" not in terminal.received
+        assert terminal.text.count("?") == 1

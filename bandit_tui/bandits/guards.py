@@ -1,14 +1,13 @@
 """Checks on what a user's agent or problem returns. Built-in ones are spared the cost."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.components import Component
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, code_place
 
 
 def fault(owner: Component, cause: str, *methods: str) -> InputError:
@@ -17,7 +16,7 @@ def fault(owner: Component, cause: str, *methods: str) -> InputError:
     for method in written:
         if method and not method.__module__.startswith("bandit_tui."):
             code = method.__code__
-            place = f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
+            place = code_place(code, method.__globals__, code.co_firstlineno)
             return InputError(f"{place}: {code.co_name}: {cause}")
     return InputError(cause)
 

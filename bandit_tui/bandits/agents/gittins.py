@@ -17,7 +17,7 @@ _PULLS, _LEVELS = 150, 500
 @lru_cache(maxsize=16)
 def _table(discount: float) -> Floats:
     """By (pulls, successes), the sure reward for which retiring is as good as going on."""
-    sure = np.linspace(0, 1, _LEVELS + 1)
+    sure = np.arange(_LEVELS + 3) / _LEVELS
     table = np.zeros((_PULLS + 1, _PULLS + 1))
     depth = _PULLS + 1 + math.ceil(3 / (1 - discount))
     # What the arm is worth beyond retiring. At the last depth, its mean is taken as known.
@@ -27,9 +27,9 @@ def _table(discount: float) -> Floats:
         going_on = mean - sure + discount * (gain[:-1] + mean * np.diff(gain, axis=0))
         if pulls <= _PULLS:
             rows, last = np.arange(pulls + 1), (going_on > 0).sum(axis=1) - 1
-            # The gain bends just past the root, so come at it from below.
-            before, at = going_on[rows, last - 1], going_on[rows, last]
-            table[pulls, rows] = sure[last] + at / (before - at) / _LEVELS
+            # It is convex, so the secants on either side of the root both fall short of it.
+            a, b, c, d = (going_on[rows, last + offset] for offset in (-1, 0, 1, 2))
+            table[pulls, rows] = (last + np.maximum(b / (a - b), 1 + c / (c - d))) / _LEVELS
         gain = np.maximum(going_on, 0)
     return table
 

@@ -1,0 +1,81 @@
+import json
+
+import pytest
+
+from bandit_tui.errors import InputError
+from bandit_tui.experiments import catalog, tables
+from bandit_tui.files.experiments import lessons, load, notes
+from tests.helpers import User, result
+
+# The lessons whose claims do not all hold, and those too long to run at full size here.
+EXCEPTIONS = {
+    "try-each": ["holds", "does not hold"],
+    "noisy": ["does not hold"],
+    "median-elimination": ["does not hold"],
+    "generative-vs-online": ["does not hold"],
+    "mbie-river": ["too close to call"],
+}
+SMALLER = {
+    "drift-study": "--steps 400",
+    "r-max": "--epsilon 0.5",
+    "intervals": "--epsilon 0.3",
+    "generative-vs-online": "--epsilon 0.3",
+    "factored": "--horizon 4",
+}
+
+
+@pytest.mark.parametrize("name", lessons())
+def test_every_lesson_reads_whole_on_a_small_screen_and_gives_its_verdicts(name, cli):
+    user = User(f"{name} {SMALLER.get(name, '')}", (80, 24))
+    lesson = user.experiment
+    assert all(vars(lesson.notes).values())
+    user.bench.tick(2)
+    assert " ".join(lesson.notes.caption.split()) in " ".join(user.text.split())
+    text = user.press("G").text
+    verdicts = EXCEPTIONS.get(name, ["holds"] * len(lesson.claims))
+    for claim, verdict in zip(lesson.claims, verdicts, strict=True):
+        assert f"{verdict.capitalize()}: {claim.text}" in text
+    small = "--runs 2" + (" --steps 30" if "steps" in lesson.kind.params else " --budget 3000")
+    status, out, _ = cli(f"run {name} {small}")
+    assert status == 0 and out.startswith(lesson.notes.title)
+
+
+def test_lessons_cover_every_mdp_learner_of_note_and_have_distinct_titles():
+    used = {entry.agent.name for name in lessons() for entry in load(name).entries}
+    assert used >= set(catalog.members(catalog.KINDS["mdp"].agent_type)) - {"policy-iteration"}
+    assert len({notes(name).title for name in lessons()}) == len(lessons())
+
+
+def test_the_picker_previews_and_the_next_key_moves_on():
+    user = User().press("o", *"hidden")
+    assert "three initial estimates" in user.text
+    assert user.press("enter", "n").experiment == load("initial-high")
+
+
+def test_a_verdict_follows_the_run_on_screen():
+    user = User("testbed --runs 500").press("G")
+    assert "Holds: " in user.text
+    assert "Does not hold: " in user.set("initial", "3").text
+    assert "Too close to call: " in user.set("runs", "3").text
+    assert not user.press("d").experiment.claims
+
+
+def test_the_result_holds_the_verdict_and_its_evidence(cli):
+    found = json.loads(cli("run ucb --json --runs 300")[1])
+    first, second = (agent["reward"]["mean"] for agent in found["agents"])
+    assert found["claims"][0]["difference"] == pytest.approx(first - second, abs=1e-6)
+    assert not result("ucb -a ucb --runs 3")["claims"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ({"than": [3]}, "claim 1: it names agent 3, of 2"),
+        ({"than": [2], "measure": "samples"}, "measure must be reward"),
+        ({"explains": "c"}, "no grid"),
+        ({}, "either than"),
+    ],
+)
+def test_bad_claims(claim, message):
+    with pytest.raises(InputError, match=message):
+        tables.from_table({"agents": ["ucb", "greedy"], "claims": [{"text": "x"} | claim]})

@@ -1,0 +1,78 @@
+"""Random input never crashes the app, and long use does not make it grow."""
+
+import gc
+import random
+import tracemalloc
+
+import pytest
+
+from bandit_tui.ui.actions import ACTIONS
+from bandit_tui.views.text import cells
+from bandit_tui.work import session
+from tests.helpers import User
+
+KEYS = [key for action in ACTIONS.values() for key in action.keys if action.name != "quit"]
+TYPED = [
+    "0",
+    "1",
+    "-1",
+    "2",
+    "0.5",
+    "1e9",
+    "1e-9",
+    "nan",
+    "",
+    "[1,2]",
+    "[0.2,0.2,1]",
+    "[/]",
+    "腕\x1b",
+    "auto",
+]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_storm_of_keys_clicks_and_resizes(seed, events=2500):
+    rng, user, visited = random.Random(seed), User(), set()
+    bench = user.bench
+    bench.session.seconds = 0.004
+    for _ in range(events):
+        roll, lines = rng.random(), user.lines
+        assert [cells(line) for line in lines] == [user.size[0]] * user.size[1]
+        if bench.dialog and bench.dialog.typing and not bench.dialog.choices and roll < 0.6:
+            # Paths stay inside the test's own folder, and figures would only slow it.
+            for key in ("ctrl+u", *rng.choice(TYPED), "enter"):
+                bench.press(key)
+        elif bench.dialog and roll < 0.85:
+            bench.press(rng.choice(["enter", "escape", "down", "down", "pagedown"]))
+        elif roll < 0.7:
+            bench.press(rng.choice([*KEYS, "left", "right", "down", "tab", "enter", "a"]))
+        elif roll < 0.92:
+            click = rng.choice(
+                [span.click for line in lines for span in line if span.click] or [("play",)]
+            )
+            bench.do(*click, *[rng.randrange(300)] * (click[0] == "seek"))
+        else:
+            user.size = rng.choice(
+                [(rng.randint(20, 300), rng.randint(5, 80)), (80, 24), (20, 5), (60, 12)]
+            )
+        bench.session.pump()
+        bench.tick(rng.random())
+        visited.add(bench.tab.experiment.kind.name)
+        errors = [outcome.error for outcome in bench.session.outcomes.values() if outcome.error]
+        assert not errors
+    assert len(visited) == 4
+
+
+def test_memory_stays_level_through_500_edits(monkeypatch):
+    monkeypatch.setattr(session, "CACHE_BYTES", 500_000)
+    user, used = User("-a greedy --runs 100 --steps 20", (80, 24)).press("G"), []
+    tracemalloc.start()
+    for edit in range(500):
+        user.press("right")
+        if edit % 5 == 0:
+            assert "greedy initial=" in user.text
+        if edit in (249, 499):
+            gc.collect()
+            used.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert used[1] - used[0] < 1_500_000
