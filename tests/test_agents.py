@@ -237,7 +237,7 @@ def test_published_gittins_indices():
     )
 
 
-@pytest.mark.parametrize(("pulls", "successes"), [(7, 7), (40, 3), (150, 90), (300, 180)])
+@pytest.mark.parametrize(("pulls", "successes"), [(7, 7), (40, 3), (131, 0), (150, 90), (300, 180)])
 def test_gittins_indices_match_bisection(pulls, successes):
     def edge(sure, depth=150):
         worth = np.zeros(depth + 1)
@@ -248,7 +248,7 @@ def test_gittins_indices_match_bisection(pulls, successes):
         return going_on[0]
 
     found = gittins_index(0.9, np.array([float(pulls)]), np.array([float(successes)]))
-    assert found == pytest.approx(optimize.brentq(edge, 0, 1), abs=2e-4)
+    assert found == pytest.approx(optimize.brentq(edge, 0, 1), abs=1e-4)
 
 
 def test_the_lai_robbins_rate():

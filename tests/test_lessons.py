@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import bandit_tui
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog, tables
 from bandit_tui.files.experiments import lessons, load, notes
@@ -56,7 +57,7 @@ def test_a_verdict_follows_the_run_on_screen():
     user = User("testbed --runs 500").press("G")
     assert "Holds: " in user.text
     assert "Does not hold: " in user.set("initial", "3").text
-    assert "Too close to call: " in user.set("runs", "3").text
+    assert "These runs cannot tell: " in user.set("runs", "30").text
     assert not user.press("d").experiment.claims
 
 
@@ -79,3 +80,13 @@ def test_the_result_holds_the_verdict_and_its_evidence(cli):
 def test_bad_claims(claim, message):
     with pytest.raises(InputError, match=message):
         tables.from_table({"agents": ["ucb", "greedy"], "claims": [{"text": "x"} | claim]})
+
+
+@pytest.mark.parametrize("kind", ["compare", "sweep"])
+def test_a_claim_is_judged_at_its_own_step(kind):
+    claim = {"text": "x", "than": [2], "measure": "regret", "direction": "below", "at": 333}
+    rivals = {"agents": ["ucb", "greedy"], "runs": 200}
+    found = bandit_tui.run(rivals, kind=kind, claims=[claim])
+    first, second = (agent.regret.mean for agent in bandit_tui.run(rivals, steps=333).agents)
+    assert found.claims[0]["difference"] == pytest.approx(first - second)
+    assert len(found[0].curves["step"]) == (200 if kind == "sweep" else 1000)

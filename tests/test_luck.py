@@ -103,7 +103,7 @@ def test_statistics_match_storing_every_reward(runs, steps):
         luck, blocks = spec.kind.luck(spec.problem, group), []
         player = Player(spec.entries[0].agent, luck)
         while luck.t < steps:
-            blocks.append(player.play(luck.next(steps)))
+            blocks.append(player.play(luck.next()))
         groups.append(np.concatenate(blocks, axis=1))
     reward, regret = np.concatenate(groups, axis=2)
     ends = np.array(found["curves"]["step"])
@@ -138,7 +138,7 @@ def test_verdicts_are_paired():
 
 def test_equal_agents_are_rarely_told_apart():
     # In the opening steps, every one of these picks its arms at random.
-    equal = "-a ucb -a epsilon-greedy:epsilon=1 -a gradient:alpha=1e-12 --runs 30 --steps 10"
+    equal = "-a ucb -a epsilon-greedy:epsilon=1 -a gradient:alpha=1e-12 --runs 100 --steps 10"
     calls = [
         any(a["verdict"] == "behind" for a in agents(f"{equal} --seed {s}")) for s in range(200)
     ]
@@ -169,3 +169,9 @@ def test_critical_values(runs, comparisons):
 def test_beta_cdf(a, b):
     for level in (0.025, 0.5, 0.975):
         assert beta_cdf(stats.beta.ppf(level, a, b), a, b) == pytest.approx(level, abs=1e-6)
+
+
+def test_a_handful_of_lucky_runs_names_no_winner():
+    options = "-p bernoulli:means=[0.9,0.5] -a greedy:try_each=true -a ucb:c=1"
+    assert {agent["verdict"] for agent in agents(f"{options} --runs 10")} == {"too few runs"}
+    assert [agent["verdict"] for agent in agents(options)] == ["behind", "ahead"]

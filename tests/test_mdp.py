@@ -315,6 +315,7 @@ def test_edges(method):
 
 def test_a_vacuous_epsilon_is_pointed_out():
     assert "any policy passes" in agents("-a mdp-bandit -p frozen-lake")[0]["notes"][0]
+    assert "any policy passes" in agents("-a sparse-sampling:width=1 --runs 1")[0]["notes"][1]
 
 
 @pytest.mark.parametrize(
@@ -323,7 +324,7 @@ def test_a_vacuous_epsilon_is_pointed_out():
         ("-a mdp-bandit --gamma 0.9", "mdp-bandit: it works with a horizon"),
         ("-a policy-iteration --horizon 5", "policy-iteration: it works with a discount"),
         ("-a r-max --horizon 5 --gamma 0.9", "give one"),
-        ("-a r-max --epsilon 0", "never halt"),
+        ("-a mdp-bandit --epsilon 1e-200", "never halt"),
         ("-a r-max -p random-mdp:states=2000,actions=500", "past the limits"),
         ("-a r-max -p gaussian", "belongs to the kind"),
         ("-a r-max -p mdp-file", "needs the path"),

@@ -129,7 +129,11 @@ def legend(terminal):
     ]
 
 
-FIVE = [*APP, "--runs=50", *(f"-a{name}" for name in ("greedy", "ucb", "thompson", "imed", "moss"))]
+FIVE = [
+    *APP,
+    "--runs=200",
+    *(f"-a{name}" for name in ("greedy", "ucb", "thompson", "imed", "moss")),
+]
 
 
 @pytest.mark.parametrize("term", ["xterm", "linux", "screen"])

@@ -50,11 +50,10 @@ class Luck:
         """Further randomness for an agent. Each agent gets its own copy of the same stream."""
         return stream(self.seed, _AGENT, self.group)
 
-    def next(self, last: int) -> Block:
-        """The next block, which ends at step `last` or before."""
+    def next(self) -> Block:
         if self._jumps and self._jumps[-1].after == self.t:
             self.means = np.repeat(np.array(self._jumps.pop().means)[:, None], self.runs, axis=1)
-        stop = min(last, self.t + self.length, *(jump.after for jump in self._jumps[-1:]))
+        stop = min(self.steps, self.t + self.length, *(jump.after for jump in self._jumps[-1:]))
         first, steps, self.t = self.t + 1, stop - self.t, stop
         means = self.means[None]
         if walk := self.problem.walk():

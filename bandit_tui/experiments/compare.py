@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -11,29 +11,31 @@ from bandit_tui.bandits.engine import Player
 from bandit_tui.bandits.luck import Luck, group_size
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.components import Component
+from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.kind import Kind, Task
 from bandit_tui.experiments.spec import Experiment
 from bandit_tui.experiments.stats import Estimate, critical_value
-from bandit_tui.experiments.tally import METRICS, Curves, Tally
+from bandit_tui.experiments.tally import METRICS, Curves, Scale, Tally
 from bandit_tui.params import param
 
-# With fewer runs, a difference's spread is too often zero by accident.
-FEWEST_FOR_VERDICT = 5
+# Differences are skewed: greedy often wins a little and seldom loses a lot. With fewer runs the
+# rare loss goes unseen, and a 95% interval names the wrong winner up to half the time.
+FEWEST_FOR_VERDICT = 100
 
 
 class Race(Task):
     """The task: some agents stepping through one group's luck."""
 
-    def __init__(self, luck: Luck, agents: Sequence[Agent], steps: int, bins: int | None) -> None:
-        self.luck, self.steps = luck, steps
-        self.lanes = {a: (Player(a, luck), Tally(steps, bins, luck.runs)) for a in agents}
+    def __init__(self, luck: Luck, agents: Sequence[Agent], scale: Scale) -> None:
+        self.luck = luck
+        self.lanes = {a: (Player(a, luck), Tally(scale, luck.runs)) for a in agents}
 
     @property
     def progress(self) -> float:
-        return self.luck.t / self.steps
+        return self.luck.t / self.luck.steps
 
     def advance(self) -> None:
-        block = self.luck.next(self.steps)
+        block = self.luck.next()
         for player, tally in self.lanes.values():
             tally.add(block.first, *player.play(block))
 
@@ -54,8 +56,23 @@ class Compare(Kind, name="compare"):
     measures: ClassVar[tuple[str, ...]] = METRICS
     together: ClassVar[int] = 4
     bins: ClassVar[int | None] = None
+    shown_only: ClassVar[tuple[str, ...]] = ()
 
     steps: int = param(1000, low=1, high=1e9, help="Pulls in each run")
+
+    @property
+    def scale(self) -> Scale:
+        return self.steps, self.bins, vars(self).get("_marks", ())
+
+    def identity(self) -> tuple[Any, ...]:
+        return *super().identity(), self.scale
+
+    def computed(self, claims: Sequence[Claim]) -> Self:
+        kind = self.edit(**{key: self.params[key].default for key in self.shown_only})
+        # A claim about some step needs each run's totals there, and halfway there.
+        steps = {min(claim.at, self.steps) for claim in claims if claim.at}
+        vars(kind)["_marks"] = tuple(sorted({*steps, *(step // 2 for step in steps)} - {0}))
+        return kind
 
     def check(self, problem: Bandit, agent: Agent) -> None:
         agent.check(problem.rewards)
@@ -67,7 +84,7 @@ class Compare(Kind, name="compare"):
         return Luck(problem, self.seed, group, self.runs_in(problem, group), self.steps)
 
     def task(self, problem: Bandit, agents: Sequence[Agent], group: int) -> Task:
-        return Race(self.luck(problem, group), agents, self.steps, self.bins)
+        return Race(self.luck(problem, group), agents, self.scale)
 
     def report(self, experiment: Experiment, records: Sequence[Curves]) -> list[dict[str, Any]]:
         reports: list[dict[str, Any]] = []
@@ -80,7 +97,8 @@ class Compare(Kind, name="compare"):
         for index, standing in zip(
             shown, standings([records[index] for index in shown], self.steps), strict=True
         ):
-            reports[index] |= {"verdict": standing.verdict, "against_best": standing.difference}
+            verdict = standing.verdict if len(shown) > 1 else None
+            reports[index] |= {"verdict": verdict, "against_best": standing.difference}
         return reports
 
 
@@ -113,9 +131,9 @@ def standings(records: Sequence[Curves], step: int, metric: str = "reward") -> l
     for index, record in enumerate(records):
         difference, runs = paired(record, records[leader], step, metric)
         margin = critical_value(runs, pairs) * difference.se
-        clear = runs >= FEWEST_FOR_VERDICT and -sign * difference.mean > margin
-        verdict = "behind" if clear else "too close to call"
+        verdict = "behind" if -sign * difference.mean > margin else "too close to call"
+        verdict = verdict if runs >= FEWEST_FOR_VERDICT else "too few runs"
         table.append(Standing(verdict, index == leader, difference, margin))
-    if sum(standing.verdict == "behind" for standing in table) == len(table) - 1:
+    if sum(standing.verdict == "behind" for standing in table) == len(table) - 1 > 0:
         table[leader] = table[leader]._replace(verdict="ahead")
     return table

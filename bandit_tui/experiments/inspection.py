@@ -54,12 +54,14 @@ class Replay(Task):
 
     @property
     def progress(self) -> float:
-        return self.luck.t / self.steps
+        return min(1, self.luck.t / self.steps)
 
     def advance(self) -> None:
-        block, agent, run = self.luck.next(self.steps), self.player.agent, self.run
+        block, agent, run = self.luck.next(), self.player.agent, self.run
 
         def watch(m: Memory, reward: Floats) -> None:
+            if m.t > self.steps:
+                return
             how = "explored" if m.how == "best" and m.coin[run] < m.wander else m.how
             scores = m.table(np.nan) if how in ("opening", "") else agent.scores(m)
             tables = block.means[m.t - block.first], m.estimate, scores

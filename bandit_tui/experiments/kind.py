@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 from bandit_tui.components import Component
+from bandit_tui.experiments.claims import Claim
 from bandit_tui.params import param
 
 if TYPE_CHECKING:
@@ -65,8 +66,8 @@ class Kind(Component):
     runs: int = param(2000, low=1, high=MAX_RUNS, help="Independent repetitions")
     seed: int = param(0, low=0, high=1e15, step=1, help="Decides every random draw")
 
-    def computed(self) -> Self:
-        """Without the settings that only change how results are shown."""
+    def computed(self, claims: Sequence[Claim]) -> Self:
+        """As jobs need it: ready for these claims, and without what only changes the display."""
         return self
 
     def check(self, problem: Any, agent: Any) -> None:

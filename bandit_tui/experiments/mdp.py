@@ -41,7 +41,12 @@ class Mdp(Halting, name="mdp"):
         help="Steps whose rewards count: 20, unless gamma is set",
     )
     gamma: float | None = param(
-        None, low=0, below=1, step=0.01, start=0.95, help="The discount, in place of a horizon"
+        None,
+        low=0,
+        high=0.999999,
+        step=0.01,
+        start=0.95,
+        help="The discount, in place of a horizon",
     )
     runs: int = param(3, low=1, high=10_000, help="Independent repetitions")
 
@@ -69,7 +74,7 @@ class Mdp(Halting, name="mdp"):
             raise InputError("it works with a horizon, and has no discounted form; set horizon")
         if self.gamma is None and not agent.has_horizon:
             raise InputError("it works with a discount, and has no T-step form; set gamma")
-        if agent.halts and not self.epsilon:
+        if agent.halts and self.epsilon < 1e-50:
             raise InputError("it can never halt at epsilon 0; raise epsilon")
         if not (problem.known or agent.reads_logs):
             raise InputError(f"it needs a world to act in, and {problem.name} is a log; use robust")

@@ -144,18 +144,21 @@ class Expedition(Task):
             return row | {"values": values, "returns": returns, "sweeps": run.plans}
         best, worst = _extremes(self.world, objective)
         state = sampler.locate(sampler.state) if run.halted else self.origin
-        value = math.nan
+        value, least = math.nan, worst[state]
         if policy is not None and self.world.known:
             value = evaluate(model.chain, model.reward, objective, policy)[state]
         elif "action" in run.findings:
-            value = self._decision(state, run.findings["action"])
+            options = self._decisions(state)
+            value, least = options[run.findings["action"]], options.min()
         loss = max(best[state] - value, 0.0)
         failed = missed(loss, run.goal.epsilon) and (run.halted or self.learner.guarantee == "none")
         if "certified" in run.findings:
             failed = value < run.findings["certified"] - 1e-12
         row |= {"state": state, "loss": loss, "value": value, "failed": bool(failed)}
-        row["bound"] = self.learner.bound(self.world, run.setting) if run.goal.epsilon < 1 else 0.0
-        row["vacuous"] = best[state] - worst[state] <= run.goal.epsilon
+        row["bound"] = (
+            self.learner.bound(self.world, run.setting) if run.goal.epsilon < 1 else math.nan
+        )
+        row["vacuous"] = best[state] - least <= run.goal.epsilon
         if isinstance(sampler, Walker) and self.learner.halts:
             seen = sampler.state if run.halted else sampler.start
             row |= {"lower": run.lower[seen], "upper": run.upper[seen]}
@@ -165,17 +168,16 @@ class Expedition(Task):
             | (self._curves(sampler) if isinstance(sampler, Walker) and self.world.known else {})
         )
 
-    def _decision(self, state: int, action: int) -> float:
-        """The value of taking `action` once, and acting optimally after."""
+    def _decisions(self, state: int) -> Floats:
+        """The value of taking each action once, and acting optimally after."""
         model, horizon = self.world.model, self.run.objective.phases
         later = (
             solve(model.chain, model.reward, Objective(horizon - 1)).values
             if horizon > 1
             else 0 * model.start
         )
-        return float(
-            (model.reward + model.chain.expect(later * (horizon - 1)))[state, action] / horizon
-        )
+        options = model.reward + model.chain.expect(later * (horizon - 1))
+        return np.asarray(options[state] / horizon)
 
     def _curves(self, walker: Walker) -> dict[str, Any]:
         model, steps = self.world.model, walker.marks

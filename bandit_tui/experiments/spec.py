@@ -134,7 +134,7 @@ class Experiment:
 
     @cached_property
     def points(self) -> list[Point]:
-        points, kind = [], self.kind.computed()
+        points, kind = [], self.kind.computed(self.claims)
         for index, entry in enumerate(self.entries):
             axes = dict(entry.axes)
             for values in itertools.product(*axes.values()):

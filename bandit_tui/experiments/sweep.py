@@ -1,7 +1,7 @@
 """Parameter studies: every setting of every agent, on shared luck."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -18,13 +18,11 @@ class Sweep(Compare, name="sweep"):
     short: ClassVar[str] = "Sweep"
     takes_axes: ClassVar[bool] = True
     bins: ClassVar[int | None] = 200
+    shown_only: ClassVar[tuple[str, ...]] = ("score",)
 
     score: Literal["all", "latest"] = param(
         "all", help="Score by all the steps so far, or by the later half of them"
     )
-
-    def computed(self) -> Self:
-        return self.edit(score="all")
 
     def scores(self, record: Curves, step: int) -> Floats:
         """Reward per step and share of optimal pulls, as of `step`."""

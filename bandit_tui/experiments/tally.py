@@ -13,6 +13,10 @@ METRICS = ("reward", "optimal", "regret")
 EVERY_STEP = 10_000
 
 
+# The arguments of `timeline`, which are far smaller to send to a worker than its result.
+Scale = tuple[int, int | None, tuple[int, ...]]
+
+
 class Timeline(NamedTuple):
     """The last step of each point on a curve, and the steps at which totals are kept."""
 
@@ -29,17 +33,19 @@ def _spread(steps: int, even: int, early: int = 0) -> Ints:
 
 
 @lru_cache(maxsize=16)
-def timeline(steps: int, bins: int | None = None) -> Timeline:
+def timeline(steps: int, bins: int | None = None, marks: tuple[int, ...] = ()) -> Timeline:
+    """With `bins` it is coarse, for sweeps. Each of `marks` is made a checkpoint."""
     if bins:
         # A thousand points cannot each keep many totals, nor for many runs.
-        ends = _spread(steps, bins)
-        kept = sorted({max(0, len(ends) // part - 1) for part in (20, 2, 1)})
-        return Timeline(ends, ends[kept], paired=2000)
+        even = _spread(steps, bins).tolist()
+        kept = {*marks, even[max(0, len(even) // 2 - 1)], steps}
+        others = [step for step in even if step not in kept][: bins - len(kept)]
+        return Timeline(np.array(sorted({*kept, *others})), np.array(sorted(kept)), paired=2000)
+    early = (50, 14) if steps <= EVERY_STEP else (32, 32)
+    checkpoints = np.array(sorted({*marks, *_spread(steps, *early)}))
     if steps <= EVERY_STEP:
-        return Timeline(np.arange(1, steps + 1), _spread(steps, 50, 14))
-    checkpoints = _spread(steps, 32, 32)
-    points = sorted({*_spread(steps, 2000, 1000), *checkpoints})
-    return Timeline(np.array(points), checkpoints)
+        return Timeline(np.arange(1, steps + 1), checkpoints)
+    return Timeline(np.array(sorted({*_spread(steps, 2000, 1000), *checkpoints})), checkpoints)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,8 +138,8 @@ class Curves:
 class Tally:
     """Collects one agent's Curves in one group of runs, block by block."""
 
-    def __init__(self, steps: int, bins: int | None, runs: int) -> None:
-        self.scale, self.runs = (steps, bins), runs
+    def __init__(self, scale: Scale, runs: int) -> None:
+        self.scale, self.runs = scale, runs
         self.total = np.zeros((3, runs))
         # Reward and optimal pulls since the last point.
         self.pending = np.zeros((2, runs))

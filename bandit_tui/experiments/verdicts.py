@@ -15,6 +15,7 @@ from bandit_tui.experiments.tally import Curves
 from bandit_tui.experiments.trials import Trials
 
 HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "too close to call"
+UNTOLD = "these runs cannot tell"
 _JACKKNIFE = 20
 
 
@@ -42,6 +43,8 @@ def judge(claim: Claim, experiment: Experiment, records: Sequence[Any]) -> Verdi
     slack = [
         claim.within - abs(gap) if claim.direction == "near" else sign * gap for gap, _ in gaps
     ]
+    if any(math.isnan(margin) for _, margin in gaps):
+        return Verdict(UNTOLD, gaps[0][0], math.nan)
     verdicts = [
         Verdict(HOLDS if room > margin else FAILS if room < -margin else UNCLEAR, gap, margin)
         for room, (gap, margin) in zip(slack, gaps, strict=True)
@@ -82,7 +85,7 @@ def _share_gap(
         rows, columns, _ = shares(grid[:, :, runs].mean(axis=2))
         return sign * (rows - columns)
 
-    if len(groups) < _JACKKNIFE:
+    if len(groups) < FEWEST_FOR_VERDICT:
         return gap(groups >= 0), math.nan
     spread = np.std([gap(groups != group) for group in range(_JACKKNIFE)]) * math.sqrt(
         _JACKKNIFE - 1

@@ -29,13 +29,13 @@ def claim_lines(scene: Scene, width: int) -> list[Line]:
 @lru_cache(maxsize=4)
 def _line(claim: Claim, experiment: Experiment, records: tuple[Any, ...]) -> Line:
     verdict, gap, margin = judge(claim, experiment, records)
-    sign, style = _SIGNS[verdict]
+    sign, style = _SIGNS.get(verdict, ("?", "muted"))
     percent = claim.measure == "optimal" or claim.explains
     gap, margin = (value * (100 if percent else 1) for value in (gap, margin))
     decimals = places(margin or gap / 100)
     size, error = (compact(v) if abs(gap) >= 1e4 else fixed(v, decimals) for v in (gap, margin))
     unit = "points" if percent else claim.measure
-    evidence = f" ({'+' * (gap > 0)}{size} ± {error} {unit})"
+    evidence = f" ({'+' * (gap > 0)}{size} ± {error} {unit})" * (margin >= 0)
     return [
         Span(f" {sign} {verdict.capitalize()}: ", f"{style} bold"),
         Span(claim.text),

@@ -30,7 +30,7 @@ class SteppedStage(Stage):
     def point(self, scene: Scene, offset: int = 0) -> int:
         """The step at the playhead, or the one `offset` points further on."""
         kind, axis = cast(Compare, scene.experiment.kind), self.step_axis(scene)
-        points = timeline(kind.steps, kind.bins).points
+        points = timeline(*cast(Compare, scene.experiment.points[0].job.kind).scale).points
         step = kind.steps**scene.position if axis.log else kind.steps * scene.position
         index = max(0, int(points.searchsorted(step * (1 + 1e-9), "right")) - 1) + offset
         return int(points[min(max(index, 0), len(points) - 1)])
@@ -138,7 +138,6 @@ class CompareStage(SteppedStage):
         ]
         decimals = max(2, places(max(margins, default=0))) if ready else 0
         regret = places(max((score["regret"].mean for score in scores), default=0), 3)
-        few = min((item.record.runs for item in ready), default=0) < FEWEST_FOR_VERDICT
         rows = []
         for item, score, margin, rank in zip(ready, scores, margins, ranks, strict=True):
             reward = fixed(score["reward"].mean, decimals)
@@ -147,7 +146,7 @@ class CompareStage(SteppedStage):
                 f"{score['optimal'].mean:.1%}" if width > 70 else f"{score['optimal'].mean:.0%}",
                 fixed(score["regret"].mean, regret),
             ]
-            verdict = _verdict(rank, metric, few, width > 70) if len(ready) > 1 else []
+            verdict = _verdict(rank, metric, width > 70) if len(ready) > 1 else []
             rows.append((item, [item.name(), *([Span(text)] for text in texts), verdict]))
         order = sorted(range(len(rows)), key=lambda i: abs(ranks[i].difference.mean))
         rows = [rows[i] for i in order]
@@ -159,9 +158,9 @@ class CompareStage(SteppedStage):
         return board(header, rows, width, height, "<>>><", (2 if metric == "regret" else 3, 2))
 
 
-def _verdict(rank: Standing, metric: str, few: bool, wide: bool) -> Line:
-    if few:
-        return [Span("too few runs", "faint")]
+def _verdict(rank: Standing, metric: str, wide: bool) -> Line:
+    if rank.verdict == "too few runs":
+        return [Span(f"needs {FEWEST_FOR_VERDICT} runs", "faint")]
     if rank.verdict == "ahead":
         return [Span("ahead", "good bold")]
     if rank.leader:

@@ -37,7 +37,7 @@ class GameStage(Stage):
         luck = self.kind.luck(self.problem, 0)
         blocks = []
         while luck.t < steps:
-            blocks.append(luck.next(steps))
+            blocks.append(luck.next())
         self.means = np.concatenate([block.means[:, :, 0] for block in blocks])
         self.noise = np.concatenate([block.noise for block in blocks])
         self.pulls: list[tuple[int, float]] = []

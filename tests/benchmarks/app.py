@@ -1,30 +1,44 @@
-"""The app, timed from outside through a real pseudo-terminal."""
+"""The app, timed from outside through a real pseudo-terminal. It reads /proc, so needs Linux."""
 
+import os
 import re
 import statistics
 import tempfile
 import time
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
+from bandit_tui.files.experiments import lessons
+from tests.benchmarks.timing import seconds
+from tests.helpers import User
 from tests.terminal import APP, Terminal
 
 CURVE = re.compile("[\u2801-\u28ff]")
+TABS = ("testbed", "parameter-study", "best-arm", "r-max")
 
 
+@contextmanager
 def launch(*options, **settings):
-    home = tempfile.mkdtemp()
-    env = {"XDG_STATE_HOME": home, "XDG_CONFIG_HOME": home}
-    return Terminal([*APP, *options], env=env, **settings)
+    with tempfile.TemporaryDirectory() as home:
+        env = {"XDG_STATE_HOME": home, "XDG_CONFIG_HOME": home}
+        with Terminal([*APP, *options], env=env, **settings) as terminal:
+            yield terminal
 
 
-def key_times(terminal, presses=20):
-    """Each press moves to the next pane or back, which changes the hint."""
-    times = []
+def key_time(terminal, presses=16):
+    """The median time from a key to its effect: the speed shown at the end of the transport."""
+    times, row = [], terminal.screen.lines - 2
     for press in range(presses):
-        terminal.send("\x1b[Z" if press % 2 else "\t")
-        times.append(terminal.until(lambda back=press % 2: (" type = " in terminal.text) != back))
+        terminal.send("]["[press % 2])
+        cell = terminal.screen.buffer[row]
+        times.append(
+            terminal.until(
+                lambda c=cell, p=press: c[terminal.screen.columns - 3].data == "21"[p % 2]
+            )
+        )
         terminal.watch(0.11)
-    return statistics.median(times)
+    return f"{1000 * statistics.median(times):.0f} ms"
 
 
 def peak_megabytes(pids):
@@ -32,35 +46,87 @@ def peak_megabytes(pids):
     return max(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) / 1000
 
 
+def cpu_seconds(pids):
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+
+def settle(terminal):
+    terminal.until("? help")
+    terminal.until(lambda: (terminal.watch(0.1), "computing" not in terminal.text)[1], 300)
+
+
+def drawn(terminal, label):
+    return label in (text := terminal.text) and "computing" not in text
+
+
 def rows():
+    yield "At 120x36", "Measured"
     starts, edits = [], []
     for _ in range(5):
         with launch() as terminal:
             terminal.until(lambda: CURVE.search(terminal.text))
             starts.append(time.monotonic() - terminal.began)
             terminal.send("G")
-            terminal.until("502")
+            terminal.until("Holds")
             for initial in ("0.5", "1"):
                 terminal.watch(0.4)
                 terminal.send("l")
-                edits.append(
-                    terminal.until(f"initial={initial} ")
-                    + terminal.until(lambda: "computing" not in terminal.text)
-                )
+                edits.append(terminal.until(partial(drawn, terminal, f"initial={initial} ")))
     yield "Start to first curve", f"{statistics.median(starts):.2f} s"
     yield "Edit to its whole new curve", f"{1000 * statistics.median(edits):.0f} ms"
-    for name, options in {
-        "Compare, 3e9 pulls under way": "--runs 1e6",
-    }.items():
+    for name, options in (("3e9 pulls", "--runs 1e6"), ("R-max", "r-max --runs 1000")):
         with launch(*options.split()) as terminal:
             terminal.until("computing")
-            terminal.send("\t")
-            terminal.watch(1)
-            yield f"Key to screen, {name}", f"{1000 * key_times(terminal):.0f} ms"
+            yield f"Key to screen, {name} under way", key_time(terminal)
             terminal.send("q")
-            yield f"Quit to no process left, {name}", f"{terminal.until_gone():.2f} s"
-    for options in ("--runs 20000", "--steps 1e6 --runs 20 -a ucb -a greedy"):
+            yield f"Quit to no process left, {name} under way", f"{terminal.until_gone():.2f} s"
+    for options in ("--runs 20000", "--steps 1e6 --runs 200 -a ucb"):
         with launch(*options.split()) as terminal:
-            terminal.until("computing")
-            terminal.until(lambda: terminal.watch(0.5) and "computing" not in terminal.text, 300)
+            settle(terminal)
             yield f"Largest process, `{options}`", f"{peak_megabytes(terminal.processes()):.0f} MB"
+
+
+def link_rows():
+    yield "At 120x40", "Drawing a frame", "Frames/s", "KB/s", "Key at 32 KB/s", "Idle for 3 s"
+    for lesson in TABS:
+        user = User(lesson, (120, 40))
+        drawing = (
+            seconds(
+                lambda u=user: (u.press("r"), [(u.bench.tick(0.1), u.lines) for _ in range(50)])
+            )
+            / 50
+        )
+        with launch(lesson, size=(120, 40)) as terminal:
+            settle(terminal)
+            terminal.send("r")
+            terminal.watch(0.3)
+            sent = terminal.watch(5)
+            terminal.send("G")
+            terminal.watch(1)
+            before = cpu_seconds(terminal.processes())
+            idle = f"{len(terminal.watch(3))} bytes, "
+            idle += f"{cpu_seconds(terminal.processes()) - before:.2f} s of CPU"
+        with launch(lesson, size=(120, 40), rate=32_000) as terminal:
+            terminal.until("? help")
+            slow = key_time(terminal)
+        frames = sent.count(b"\x1b[6n") / 5
+        yield (
+            f"`{lesson}`",
+            f"{1000 * drawing:.1f} ms",
+            f"{frames:.0f}",
+            f"{len(sent) / 5000:.1f}",
+            slow,
+            idle,
+        )
+
+
+def lesson_rows():
+    yield "Lesson", "First result", "All computed"
+    for lesson in lessons():
+        with launch(lesson) as terminal:
+            shown = re.compile(r"[\u2801-\u28ff•]|\d samples |\[-?\d\.\d+\*\]")
+            terminal.until(lambda shown=shown: shown.search(terminal.text))
+            first = time.monotonic() - terminal.began
+            settle(terminal)
+            yield f"`{lesson}`", f"{first:.2f} s", f"{time.monotonic() - terminal.began:.1f} s"

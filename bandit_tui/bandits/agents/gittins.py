@@ -47,7 +47,8 @@ class Gittins(Agent, name="gittins"):
     """The Bayes-optimal rule for discounted Bernoulli arms with uniform priors.
 
     An arm's index is the sure reward that one would just accept, for ever, in its place. It is
-    found by backward induction over the arm's posteriors. Gittins (1979).
+    found by backward induction over the arm's posteriors, to about four decimals for its first
+    150 pulls; after that its bonus over the mean is extrapolated. Gittins (1979).
     """
 
     short: ClassVar[str] = "Gittins"

@@ -1,0 +1,35 @@
+"""Timing an experiment through `run` and through the API."""
+
+import io
+import shlex
+import time
+from contextlib import redirect_stdout
+
+import bandit_tui
+from bandit_tui.cli import arguments
+from bandit_tui.cli.main import main
+
+
+def seconds(work, repeats=3):
+    """The least of a few timings; what takes over two seconds is timed once."""
+    times = []
+    while len(times) < repeats and max(times, default=0) < 2:
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def through_run(options, jobs=1, repeats=3):
+    """All that `bandit-tui run --json` does after Python has started."""
+
+    def work():
+        with redirect_stdout(io.StringIO()):
+            assert main(["run", "--json", f"--jobs={jobs}", *shlex.split(options)]) == 0
+
+    return seconds(work, repeats)
+
+
+def through_api(options, repeats=3):
+    parsed = arguments.parse(shlex.split(options), "run")
+    return seconds(lambda: bandit_tui.run(parsed.source, **arguments.overrides(parsed)), repeats)
