@@ -1,0 +1,61 @@
+"""Regenerates the screenshots and the animation from the real app."""
+
+import asyncio
+import io
+from pathlib import Path
+
+import resvg_py
+from PIL import Image
+
+import bandit_tui.ui.commands  # noqa: F401
+from bandit_tui.files.experiments import load
+from bandit_tui.ui.app import BanditApp
+from bandit_tui.ui.bench import Bench
+from bandit_tui.views.chart import Look
+from bandit_tui.work.pools import Pool
+from bandit_tui.work.session import Session
+
+HERE = Path(__file__).parent
+LARGE, SMALL = (120, 36), (80, 24)
+# Name: (lesson, size, keys)
+SHOTS = {
+    "compare": ("testbed", LARGE, ["G"]),
+    "sweep": ("parameter-study", LARGE, ["G"]),
+    "heat-map": ("initial-vs-epsilon", LARGE, ["G"]),
+    "inspect": ("ucb", LARGE, ["i", "g", *">" * 12]),
+    "pac": ("best-arm", LARGE, ["G"]),
+    "mdp": ("intervals", LARGE, ["G"]),
+    "light": ("hidden-parameter", LARGE, ["G", "t", "escape"]),
+    "80x24": ("testbed", SMALL, ["G"]),
+}
+# The animation: the testbed plays, then greedy's initial estimate rises.
+FILM = [["g", ">"], *[[">"]] * 19, [], [], *[["right"], []] * 6]
+
+
+async def shoot(lesson, size, takes, width):
+    """A picture after each list of keys, once everything is computed."""
+    app, pictures = BanditApp(Bench(load(lesson), Session(Pool(), 1), Look())), []
+    async with app.run_test(size=size) as pilot:
+        for keys in takes:
+            for key in [*keys, None]:
+                while app.bench.session.busy:
+                    app.bench.session.pump()
+                await pilot.press(key) if key else await pilot.pause(0.2)
+            svg = app.export_screenshot(title="bandit-tui").replace("Fira Code", "DejaVu Sans Mono")
+            pictures.append(
+                Image.open(io.BytesIO(resvg_py.svg_to_bytes(svg_string=svg, width=width)))
+            )
+    return pictures
+
+
+async def main():
+    for name, (lesson, size, keys) in SHOTS.items():
+        (picture,) = await shoot(lesson, size, [keys], 12 * size[0])
+        picture.quantize(method=Image.Quantize.FASTOCTREE).save(HERE / f"{name}.png", optimize=True)
+    first, *rest = await shoot("testbed", (110, 32), FILM, 1100)
+    pauses = [180] * (len(FILM) - 1) + [2500]
+    first.save(HERE / "demo.gif", save_all=True, append_images=rest, duration=pauses, loop=0)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
