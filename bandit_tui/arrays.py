@@ -3,9 +3,10 @@
 State is shaped (arms, runs), so that reducing over arms streams along contiguous rows.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -38,27 +39,39 @@ def stream(seed: int, *key: int) -> Rng:
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key)))
 
 
-@cache
-def _row_numbers(rows: int) -> Ints:
-    return np.arange(rows, dtype=np.min_scalar_type(rows))[:, None]
+def aligned(shape: tuple[int, ...]) -> Floats:
+    """An empty array that starts on a cache line, so that no vector load straddles two."""
+    spare = np.empty(math.prod(shape) + 8)
+    start = -spare.ctypes.data % 64 // 8
+    return spare[start : start - 8].reshape(shape)
+
+
+@lru_cache(maxsize=8)
+def _row_numbers(rows: int, runs: int) -> Ints:
+    return np.arange(rows, dtype=np.min_scalar_type(rows)).repeat(runs).reshape(rows, runs)
 
 
 def argmax(scores: Array, dice: Floats) -> Ints:
     """Each column's highest row. Its uniform draw in `dice` picks evenly among tied rows."""
     rows, runs = scores.shape
     top = scores == np.maximum.reduce(scores)
-    numbers = _row_numbers(rows)
-    # numpy's argmax is slow across rows; a maximum over small integers is not.
-    best: Ints = top.argmax(0) if runs < FEW_RUNS else np.maximum.reduce(top.view("u1") * numbers)
+    if runs < FEW_RUNS:
+        best: Ints = top.argmax(0)
+    else:
+        # numpy's argmax is slow across rows; a maximum over small integers is not.
+        best = np.maximum.reduce(top.view(np.uint8) * _row_numbers(rows, runs)).astype(np.intp)
     if np.count_nonzero(top) != runs:
-        ties = np.add.reduce(top.view("u1"), dtype=numbers.dtype)
-        if np.count_nonzero(ties) != runs:
+        ties = np.add.reduce(top.view(np.uint8), dtype=np.uint8 if rows < 256 else np.uint16)
+        tied = (ties != 1).nonzero()[0]
+        places = top.T[tied].nonzero()[1]
+        counts = ties[tied]
+        if np.count_nonzero(counts) < len(tied):
             raise FloatingPointError("a score is NaN")
-        tied = (ties > 1).nonzero()[0]
-        counts = ties.take(tied).astype(np.intp)
-        places = top.take(tied, axis=1).T.ravel().nonzero()[0]
-        nth = (dice.take(tied) * counts).astype(np.intp)
-        best[tied] = places.take(counts.cumsum() - counts + nth) % rows
+        best[tied] = places[
+            np.add.accumulate(counts, dtype=np.intp)
+            - counts
+            + (dice[tied] * counts).astype(np.intp)
+        ]
     return best
 
 
@@ -82,5 +95,5 @@ def softmax(scores: Floats) -> Floats:
 def sample(chances: Floats, dice: Floats) -> Ints:
     """One row from each column of probabilities, by inverting its uniform draw."""
     below = accumulate(chances.copy())[:-1] <= dice
-    picked: Ints = np.add.reduce(below.view("u1"), dtype=_row_numbers(len(chances)).dtype)
-    return picked
+    picked: Ints = np.add.reduce(below.view("u1"), dtype=np.min_scalar_type(len(chances)))
+    return np.array(picked, np.intp)

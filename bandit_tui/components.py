@@ -43,6 +43,8 @@ class Component:
     # Its name in labels, and the parameter that labels always show, as in "ε-greedy 0.1".
     short: ClassVar[str] = ""
     headline: ClassVar[str] = ""
+    # The settings that it is added with in the app.
+    starter: ClassVar[str] = ""
 
     def __init_subclass__(cls, name: str = "") -> None:
         super().__init_subclass__()

@@ -21,7 +21,7 @@ SMALLER = {
     "r-max": "--epsilon 0.5",
     "intervals": "--epsilon 0.3",
     "generative-vs-online": "--epsilon 0.3",
-    "factored": "--horizon 4",
+    "factored": "--epsilon 0.3",
 }
 
 

@@ -67,7 +67,13 @@ def test_forest():
 
 @pytest.mark.parametrize("gamma", [0, 0.5, 0.999])
 @pytest.mark.parametrize(
-    "world", ["random-mdp:successors=1", "random-mdp:states=60", "frozen-lake"]
+    "world",
+    [
+        "random-mdp:successors=1",
+        "random-mdp:states=200,successors=200",
+        "random-mdp:states=200",
+        "frozen-lake",
+    ],
 )
 def test_value_iteration_converges_to_policy_iterations_values(world, gamma):
     swept, solved = agents(f"-a value-iteration -a policy-iteration -p {world} --gamma {gamma}")
@@ -361,7 +367,7 @@ def test_the_tab_shows_every_discovery_and_the_halt(size):
         user.bench.tick(1 / 15)
     assert all(sum(f"{known}/6 known" in text for text in screens) >= 3 for known in range(6))
     text = user.press("G").text
-    assert f"HALTED  state {first['state']} after {first['samples']:,} samples" in text
+    assert f"HALTED  at state {first['state']} after {first['samples']:,} samples" in text
     assert "V*" in text and "vouches" in text
 
 

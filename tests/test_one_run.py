@@ -40,7 +40,7 @@ def test_a_person_who_copies_an_agent_gets_its_score():
     user = User("-a ucb -p gaussian:drift=0.1 --runs 5").press("p")
     pulls = diary(user)
     user.press(*(str(pull.arm) for pull in pulls[:-1]))
-    assert "1 pulls left" in user.text and f"{pulls[-1].means.max():.2f} ★" not in user.text
+    assert "1 pull left" in user.text and f"{pulls[-1].means.max():.2f} ★" not in user.text
     user.press(str(pulls[-1].arm))
     assert f"{pulls[-1].means.max():.2f} ★" in user.text
     you, agent = (

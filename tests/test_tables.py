@@ -29,7 +29,7 @@ def read(text, options="", encoding="utf-8"):
     [
         lambda t: t,
         lambda t: t.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
-        lambda t: t.replace(",", "\t"),
+        lambda t: t.replace(",\n", ",NA\n").replace(",", "\t"),
         lambda t: "sep=|\n" + t.replace(",", "|"),
         lambda t: "Results, as exported\n\n" + t.replace("\n", "\n\n"),
         lambda t: "Exported,2024\n" + t + ",\n",

@@ -4,9 +4,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from bandit_tui.arrays import Array, Floats, Ints, Rng, argmax, sample
+from bandit_tui.arrays import Array, Floats, Ints, Rng, aligned, argmax, sample
 from bandit_tui.bandits.rewards import Rewards
 from bandit_tui.components import Component
+
+# An array, since numpy takes longer to convert a Python number than to add it.
+_ONE = np.array(1.0)
 
 
 class Memory:
@@ -18,7 +21,7 @@ class Memory:
 
     def __init__(self, arms: int, runs: int, steps: int, rewards: Rewards, rng: Rng) -> None:
         self.arms, self.runs, self.steps, self.rewards, self.rng = arms, runs, steps, rewards, rng
-        self.t = 0
+        self.t, self._binary = 0, getattr(rewards, "binary", False)
         self.estimate = self.table()
         self.count = self.table()
         self.coin = self.dice = np.zeros(runs)
@@ -29,7 +32,9 @@ class Memory:
         self.how, self.compared, self.wander = "", self.estimate, 0.0
 
     def table(self, fill: float = 0.0) -> Floats:
-        return np.full((self.arms, self.runs), fill, float)
+        table = aligned((self.arms, self.runs))
+        table.fill(fill)
+        return table
 
     def best(self, scores: Array) -> Ints:
         """Each run's highest-scoring arm, with ties broken at random."""
@@ -45,12 +50,12 @@ class Memory:
         """`arm`, with each run's choice swapped for a uniform one with probability `chance`."""
         runs, self.wander = (self.coin < chance).nonzero()[0], chance
         if runs.size:
-            arm[runs] = self.dice.take(runs) * self.arms
+            arm[runs] = self.dice[runs] * self.arms
         return arm
 
     def pulled(self, table: Floats) -> Floats:
         """Each run's entry in `table` for the arm that it last pulled."""
-        return table.take(self.cell, mode="wrap")
+        return table.ravel()[self.cell]
 
     def store(self, table: Floats, values: Floats | float) -> None:
         table.ravel()[self.cell] = values
@@ -64,13 +69,21 @@ class Memory:
 
     def average(self, reward: Floats) -> Floats:
         """Count the pull and fold its reward into the arm's sample mean; return the counts."""
-        count, mean = self.add(self.count, 1.0), self.pulled(self.estimate)
-        if getattr(self.rewards, "binary", False):
+        counts, means, cell = self.count.ravel(), self.estimate.ravel(), self.cell
+        before, mean = counts[cell], means[cell]
+        count: Floats = before + _ONE
+        counts[cell] = count
+        if self._binary:
             # Rebuilt from the whole number of successes, so that equal records tie exactly.
-            mean = (np.rint(mean * (count - 1)) + reward) / count
+            mean *= before
+            np.rint(mean, out=mean)
+            mean += reward
+            mean /= count
         else:
-            mean += (reward - mean) / count
-        self.store(self.estimate, mean)
+            change = reward - mean
+            change /= count
+            mean += change
+        means[cell] = mean
         return count
 
     if TYPE_CHECKING:

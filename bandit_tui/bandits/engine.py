@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bandit_tui.arrays import Floats, Ints
+from bandit_tui.arrays import Floats, Ints, aligned
 from bandit_tui.bandits.agent import Agent, Memory
 from bandit_tui.bandits.guards import checked_choice
 from bandit_tui.bandits.luck import Block, Luck
@@ -37,15 +37,15 @@ class Player:
         m, learn, pay = self.memory, self.agent.learn, self.problem.checked_pay
         choose = checked_choice(self.agent) if self.agent.foreign else self.agent.choose
         opening = m.arms * self.agent.tries_each(m)
-        rewards, expected = np.empty((2, *block.noise.shape))
-        columns, stride = np.arange(m.runs), np.intp(m.runs)
+        rewards, expected = aligned((2, *block.noise.shape))
+        columns, stride = np.arange(m.runs), np.array(m.runs, np.intp)
         steps = zip(block.means, block.noise, *block.choices.swapaxes(0, 1), expected, strict=True)
         for row, (means, noise, m.coin, m.dice, mean) in enumerate(steps):
             m.t = block.first + row
             m.arm = arm = self._try_next() if m.t <= opening else choose(m)
             m.cell = cell = arm * stride
             cell += columns
-            means.take(cell, out=mean, mode="wrap")
+            means.take(cell, None, mean, "wrap")
             rewards[row] = reward = pay(arm, mean, noise)
             if watch:
                 watch(m, reward)

@@ -39,8 +39,8 @@ class Luck:
         self.runs, self.steps = runs, steps
         self.means = starting_means(problem, seed, group, runs)
         self.t = 0
-        # Blocks that fit the processor's cache.
-        self.length = max(4, min(256, 64_000 // runs, 640_000 // self.means.size))
+        # Long enough to spread the cost of statistics, short enough to stop between.
+        self.length = max(4, min(256, 100_000 // runs, 1_000_000 // self.means.size))
         self._jumps = list(reversed(problem.jumps()))
         self._noise, self._drift, self._choices = (
             stream(seed, key, group) for key in (_NOISE, _DRIFT, _CHOICES)

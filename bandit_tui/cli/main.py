@@ -1,14 +1,18 @@
 """The entry point. Imports happen inside it, so that each command pays only for its own."""
 
 import argparse
+import gc
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from bandit_tui.errors import InputError, printable
 
 # Seconds: short, since an edit may have to wait for a slice that it has made stale.
 _SLICE = 0.05
+_FIRST_SLICE = 0.25
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -32,9 +36,20 @@ def main(argv: list[str] | None = None) -> int:
     return status
 
 
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Imports make many objects and no garbage, so collecting during them is wasted time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def _dispatch(argv: list[str]) -> int:
-    from bandit_tui.cli import arguments
-    from bandit_tui.views.symbols import LOOKALIKE
+    with _loading():
+        from bandit_tui.cli import arguments
+        from bandit_tui.views.symbols import LOOKALIKE
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -77,9 +92,11 @@ def _open_app(options: argparse.Namespace) -> int:
     # Work starts first, and so goes on while the screen's libraries load.
     pool = Processes(options.jobs or min(cores(), 16), background=True)
     try:
-        session = Session(pool, _SLICE)
+        session = Session(pool, _FIRST_SLICE)
         session.want(point.job for point in start.experiments[-1].points)
-        from bandit_tui.ui.launch import launch
+        session.seconds = _SLICE
+        with _loading():
+            from bandit_tui.ui.launch import launch
 
         return launch(start, session, options.plugin)
     finally:

@@ -103,10 +103,12 @@ class Mdp(Halting, name="mdp"):
             return []
         remarks = agent.remarks(problem, self.setting(problem, agent), record.columns)
         if agent.halts and record.halted < record.runs:
-            remarks.append(f"{self.stoppage(agent, record)}: raise budget or epsilon")
+            remarks.append(f"{self.stoppage(agent, record)}: raise it")
         if agent.halts and record.columns["vacuous"].any():
             state = record.columns["state"][record.columns["vacuous"].argmax()]
-            remarks.append(f"epsilon is so large that any policy passes at state {state}")
+            remarks.append(
+                f"epsilon is so large that any policy passes at state {problem.state_name(state)}"
+            )
         return remarks
 
     def curves(self, agent: Learner, record: Trials) -> tuple[Ints, dict[str, Moments]]:

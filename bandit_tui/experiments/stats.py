@@ -30,9 +30,12 @@ class Moments(NamedTuple):
     squares: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Moments":
-        """Reduce the last axis."""
+    def of(cls, values: Array) -> "Moments":
+        """Reduce the last axis. Bytes are taken to be 0 or 1, whose spread follows from a count."""
         runs = values.shape[-1]
+        if values.dtype == np.uint8:
+            hits = np.add.reduce(values, axis=-1, dtype=np.min_scalar_type(runs))
+            return cls(runs, hits / runs, hits * (1 - hits / runs))
         # Measured from the first run, which keeps precision and gives equal runs zero spread.
         shifted = values - values[..., :1]
         total = shifted.sum(axis=-1)

@@ -150,13 +150,16 @@ class Tally:
         """Take in a block's (steps, runs) arrays, which start at step `first`."""
         points, checkpoints, _ = timeline(*self.scale)
         span = [first, first + len(reward)]
-        optimal = (regret == 0).astype(float)
+        optimal: Array = (regret == 0).view(np.uint8)
         regret[0] += self.total[2]
         accumulate(regret)
 
         def total(rows: int) -> Floats:
-            gains = [values[:rows].sum(axis=0) for values in (reward, optimal)]
-            return np.array([*(self.total[:2] + gains), regret[rows - 1]])
+            sums = self.total.copy()
+            sums[0] += np.add.reduce(reward[:rows])
+            sums[1] += np.add.reduce(optimal[:rows], dtype=np.uint16)
+            sums[2] = regret[rows - 1]
+            return sums
 
         passed = checkpoints[slice(*checkpoints.searchsorted(span))]
         self._totals += [total(step - first + 1) for step in passed]
@@ -182,7 +185,7 @@ class Tally:
         return Curves(timeline(*self.scale), points, Moments.of(totals), by_run)
 
 
-def _bin(values: Floats, pending: Floats, ends: Ints, widths: Ints) -> Floats:
+def _bin(values: Array, pending: Floats, ends: Ints, widths: Ints) -> Floats:
     """Average the rows up to each of `ends`. What is left over waits in `pending`."""
     bins = np.empty((len(ends), len(pending)))
     start = 0

@@ -15,7 +15,7 @@ from bandit_tui.errors import InputError, quoted
 
 MAX_COLUMNS = 10_100
 _WORDS = dict.fromkeys(["true", "yes", "wahr", "vrai", "verdadero"], "1")
-_WORDS |= dict.fromkeys(["false", "no", "falsch", "faux", "falso"], "0") | {"": "nan"}
+_WORDS |= dict.fromkeys(["false", "no", "falsch", "faux", "falso"], "0") | {"": "nan", "na": "nan"}
 _NOISE = str.maketrans({"−": "-"} | dict.fromkeys("$€£¥\xa0\u202f"))
 _NUMBER = re.compile(r"[-+(]?[\d.,' ]*\d[\d.,' ]*(e[-+]?\d+)?\s*[%)]?")
 _SUMMARY = re.compile(r"(grand |sub)?totals?|sum|mean|average|avg|count|median|std")

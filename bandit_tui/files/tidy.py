@@ -55,6 +55,8 @@ def tidy_csv(result: Table) -> bytes:
             {"agent": agent["label"], "type": agent["type"]} | row
             for row in _rows(kind, strict(wanted))
         ]
+    if kind == "pac":
+        rows = [row | {"arm_name": result["names"][row["arm"]]} for row in rows]
     out = io.StringIO()
     writer = csv.DictWriter(
         out, list({key: None for row in rows for key in row}), lineterminator="\n"

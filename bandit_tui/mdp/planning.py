@@ -36,9 +36,21 @@ def evaluate(chain: Chain, reward: Floats, objective: Objective, policy: Ints) -
         for actions in policy:
             returns = (reward + chain.expect(returns))[states, actions]
         return returns / objective.horizon
-    system = -objective.gamma * chain.under(policy[0]).dense()[:, 0]
+    moves, paid = chain.under(policy[0]), reward[states, policy[0]] / objective.mass
+    # On a large chain that mixes fast, a few sweeps cost far less than solving. The rest of the
+    # series is summed as if every state changed alike, and the residual shows if that was right.
+    values, error = paid, np.inf
+    while chain.states >= 200:
+        change = paid + objective.gamma * moves.expect(values)[:, 0] - values
+        previous, error = error, abs(change).max() * objective.mass
+        if error < _REAL_GAIN / 10:
+            return np.asarray(values)
+        if error > previous / 2:
+            break
+        values = values + change + (objective.mass - 1) * change.mean()
+    system = -objective.gamma * moves.dense()[:, 0]
     system[states, states] += 1
-    return np.asarray(np.linalg.solve(system, reward[states, policy[0]]) / objective.mass, float)
+    return np.asarray(np.linalg.solve(system, paid), float)
 
 
 def improve(

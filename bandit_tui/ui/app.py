@@ -20,8 +20,6 @@ from bandit_tui.ui.canvas import Canvas, trimmed
 from bandit_tui.ui.screen import screen
 from bandit_tui.views.text import Click
 
-FRAME = 1 / 15
-
 
 class BanditApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE: ClassVar[bool] = False
@@ -118,9 +116,13 @@ class BanditApp(App[None], inherit_bindings=False):
             self.bench.do(*click, *[event.x] * (click[0] == "seek"))
         return bool(click)
 
+    @property
+    def _frame(self) -> float:
+        return 1 / self.bench.tab.stage.frames_per_second
+
     def _collect(self) -> None:
         if self.bench.session.pump():
-            self._paint_in(FRAME if self.bench.session.busy else 0)
+            self._paint_in(self._frame if self.bench.session.busy else 0)
 
     def _paint_in(self, delay: float) -> None:
         """Paint within `delay`. Everything that happens until then shares the one frame."""
@@ -145,4 +147,4 @@ class BanditApp(App[None], inherit_bindings=False):
         width, height = self.size
         self.canvas.show(screen(bench, width, height), width, bench.look.theme)
         if bench.moving:
-            self._paint_in(max(FRAME / 2, now + FRAME - time.monotonic()))
+            self._paint_in(max(self._frame / 2, now + self._frame - time.monotonic()))

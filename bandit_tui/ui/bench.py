@@ -64,7 +64,11 @@ class Bench:
         frontier = self.tab.stage.frontier(self.scene)
         if not self.tab.stage.paced:
             self.tab.playback.seek(frontier)
-        self.tab.playback.tick(seconds, frontier)
+        tab, playing = self.tab, self.tab.playback.playing
+        tab.playback.tick(seconds, frontier)
+        if playing and not tab.playback.playing and not self.hint.text and tab.exercise:
+            # A small screen has no line of its own for this.
+            self.say(tab.exercise, "accent")
 
     def press(self, key: str) -> None:
         if key == "ctrl+c":

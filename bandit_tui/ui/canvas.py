@@ -70,7 +70,15 @@ class Canvas(Widget):
 
     def render_line(self, y: int) -> Strip:
         line = self.lines[y] if y < len(self.lines) else []
-        segments = (Segment(span.text, resolve(self._theme, span.style)) for span in line)
+        segments: list[Segment] = []
+        plain = resolve(self._theme, "")
+        for text, words, _ in line:
+            style, last = resolve(self._theme, words), segments[-1].style if segments else plain
+            # Blanks can keep the colour before them, which saves sending a change of style.
+            alike = last and (last.bgcolor, last.reverse) == (style.bgcolor, style.reverse)
+            segments.append(
+                Segment(text, last if alike and text.isspace() and not style.reverse else style)
+            )
         return Strip(segments).simplify().adjust_cell_length(self.size.width, self.rich_style)
 
     def click_at(self, x: int, y: int) -> Click:

@@ -1,9 +1,10 @@
 """Form rows, made from the parameter declarations."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from bandit_tui.components import Component
@@ -73,13 +74,18 @@ def agent_form(experiment: Experiment, index: int) -> list[Field]:
     return [*_fields(entry.agent, entry.values(), put), Field(label, entry.label, relabel)]
 
 
-def problem_form(experiment: Experiment) -> list[Field]:
+def problem_form(experiment: Experiment, earlier: Sequence[tuple[Experiment, int]]) -> list[Field]:
+    """Going back to a type of problem brings back its settings from `earlier`."""
     kind, problem = experiment.kind, experiment.problem
     types = catalog.members(kind.problem_type)
 
     def retype(name: str) -> Experiment:
-        same = name == problem.name
-        return experiment if same else replace(experiment, problem=types[name]())
+        known = (
+            old.problem
+            for old in chain([experiment], (e for e, _ in reversed(earlier)))
+            if old.problem.name == name
+        )
+        return replace(experiment, problem=next(known, None) or types[name]())
 
     def set_kind(key: str, raw: Any) -> Experiment:
         return replace(experiment, kind=kind.edit(**{key: raw}))
@@ -87,7 +93,13 @@ def problem_form(experiment: Experiment) -> list[Field]:
     def set_problem(key: str, raw: Any) -> Experiment:
         return replace(experiment, problem=attach(problem.edit(**{key: raw})))
 
-    chooser = Param("", problem.summary(), name="type", type=str, choices=tuple(types))
+    chooser = Param(
+        "",
+        f"{problem.summary()} Enter lists all types.",
+        name="type",
+        type=str,
+        choices=tuple(types),
+    )
     fields = [Field(chooser, problem.name, retype), *_fields(kind, kind.values(), set_kind)]
     fields += _fields(problem, problem.values(), set_problem)
     # What is turned most often comes first, where a small screen shows it.

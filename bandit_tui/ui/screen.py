@@ -46,11 +46,17 @@ def _header(bench: Bench, width: int) -> Line:
         tabs += restyle(words, "accent bold on cursor" if current else "muted", (name,))
     seed = Span(f"  seed {experiment.kind.seed} ", "muted", ("new-seed",))
     title = [Span(experiment.notes.title, "bold", ("open",))]
+    if experiment.notes.title and experiment.points != bench.tab.opened.points:
+        title.append(Span(", edited", "muted"))
+    elif experiment.notes.source and width >= 110:
+        title.append(Span(f"  {experiment.notes.source}", "faint", ("open",)))
     outcomes = [bench.session.outcomes[job] for job in bench.tab.jobs()]
     if any(outcome.pending for outcome in outcomes):
         done = sum(o.progress if o.pending else 1 for o in outcomes) / len(outcomes)
         tabs.append(Span(f"  computing {int(100 * done)}%", "faint"))
-    title = fit(title, min(cells(title), max(0, width - cells([*tabs, seed]) - 1)))
+    room = max(0, width - cells([*tabs, seed]) - 1)
+    title = title[: 1 + (cells(title) <= room)]
+    title = fit(title, min(cells(title), room))
     return spread(tabs, [*title, seed] * (width >= 60), width)
 
 
@@ -68,7 +74,7 @@ def _notes(bench: Bench, width: int, height: int) -> list[Line]:
         else []
     )
     if height >= 30:
-        hint = hint if hint.text else Span(notes.exercise and f"Try: {notes.exercise}", "accent")
+        hint = hint if hint.text else Span(bench.tab.exercise, "accent")
         return caption + (
             _clip(hint.text, hint.style, width, 2 if hint.style == "bad" else 1) or [[]]
         )
@@ -103,19 +109,19 @@ def _transport(bench: Bench, width: int) -> Line:
 
 def _footer(bench: Bench, width: int) -> Line:
     def hint(name: str, keys: list[str], word: str) -> Line:
-        return [
-            Span(" " + "".join(keys), "accent bold", (name,)),
-            Span(f" {word} ", "muted", (name,)),
-        ]
+        line = [Span(" " + "".join(keys), "accent bold"), Span(f" {word} ", "muted")]
+        return restyle(line, click=(name,) * bool(name))
 
     def first(*names: str) -> list[str]:
         return [key_name(key) for name in names for key in bench.keys[name][:1]]
 
     hints = [
         (0, hint("down", first("up", "down"), "pick")),
-        (0, hint("more", first("less", "more"), "change")),
+        (0, hint("more", first("less", "more"), bench.tab.field.spec.name[:12])),
     ]
     hints += [(a.rank, hint(a.name, first(a.name), a.brief)) for a in bench.actions() if a.brief]
+    if own := bench.tab.stage.keys:
+        hints = [(0, hint("back" * (key == "esc"), [key], word)) for key, word in own.items()]
     while len(hints) > 1 and sum(cells(line) for _, line in hints) > width:
         hints.remove(max(hints, key=lambda item: item[0]))
     return [span for _, line in hints for span in line]

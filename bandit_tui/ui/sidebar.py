@@ -3,7 +3,7 @@
 from bandit_tui.params import glimpse
 from bandit_tui.ui.forms import Field
 from bandit_tui.ui.tab import AGENT, AGENTS, PROBLEM, Tab
-from bandit_tui.views.text import Line, Span, cells, fit, frame, restyle, spread, window
+from bandit_tui.views.text import Line, Span, cells, fit, frame, restyle, spread, squeeze, window
 from bandit_tui.views.themes import glyph, ink
 
 
@@ -62,7 +62,10 @@ def _agents(tab: Tab, width: int) -> list[Line]:
     ):
         selected = index == tab.selected
         mark, style = ("○", "faint") if entry.hidden else (glyph(entry.slot), ink(entry.slot))
-        name = [Span(f" {mark} ", style, ("hide", index)), Span(label, style + " bold" * selected)]
+        name = [
+            Span(f" {mark} ", style, ("hide", index)),
+            squeeze(Span(label, style + " bold" * selected), width - 3 - 3 * selected),
+        ]
         line = spread(name, [Span(" × ", "faint", ("delete",))] * selected, width)
         shade = "on cursor" if tab.pane == AGENTS else "on panel"
         rows.append(restyle(line, shade * selected, ("select", index)))
@@ -78,13 +81,13 @@ def _form(
         style = "bold" if live else "" if field.matters else "faint"
         value = [Span(glimpse(field.value), style, ("field", pane, key, 0))]
         value = value if value[0].text else [value[0]._replace(text="…", style="faint")]
-        value = fit(value, min(cells(value), max(1, width - len(key) - 7)))
+        value = fit(value, min(cells(value), max(6, width - len(key) - 7)))
         arrows = [
             Span(arrow, "accent bold" if live else "frame", ("field", pane, key, direction))
             for arrow, direction in (("‹ ", -1), (" › ", 1))
         ]
         # Both arrows keep their columns while the value's width changes.
-        pad = max(0, 9 - cells(value))
+        pad = max(0, min(9, max(5, width - len(key) - 7)) - cells(value))
         middle = [Span(" " * (pad - pad // 2)), *value, Span(" " * (pad // 2))]
         right = [arrows[0], *middle, arrows[1]] if field.steps else [*middle, Span("   ")]
         line = spread([Span(f" {key}", style or "muted")], right, width)

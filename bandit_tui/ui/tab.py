@@ -19,7 +19,7 @@ class Tab:
 
     def show(self, experiment: Experiment) -> None:
         """Start afresh on another experiment."""
-        self.experiment = experiment
+        self.experiment = self.opened = experiment
         self.stage = STAGES[experiment.kind.name]()
         self.playback = Playback()
         # The main display and its playhead, while a run is inspected or played.
@@ -42,6 +42,10 @@ class Tab:
         return self.experiment.entries[self.selected]
 
     @property
+    def exercise(self) -> str:
+        return self.experiment.notes.exercise and f"Try: {self.experiment.notes.exercise}"
+
+    @property
     def form_pane(self) -> int:
         """The form that left and right change, even while the list of agents has the focus."""
         return self.pane or (PROBLEM if "epsilon" in self.experiment.kind.params else AGENT)
@@ -54,7 +58,9 @@ class Tab:
         """A pane's fields, and the index of its cursor."""
         experiment = self.experiment
         fields = (
-            problem_form(experiment) if pane == PROBLEM else agent_form(experiment, self.selected)
+            problem_form(experiment, self.history)
+            if pane == PROBLEM
+            else agent_form(experiment, self.selected)
         )
         axes = self.entry.axes if pane == AGENT else ()
         keys = [field.spec.name for field in fields]

@@ -5,7 +5,10 @@ from typing import Any, cast
 
 import numpy as np
 
+from bandit_tui.experiments.spec import Experiment
+from bandit_tui.experiments.stats import Estimate, critical_value
 from bandit_tui.experiments.trials import Halting, Trials, missed
+from bandit_tui.mdp.learner import Online
 from bandit_tui.pac.method import Gauge
 from bandit_tui.views.axes import Axis, across
 from bandit_tui.views.chart import ruler
@@ -48,22 +51,34 @@ class AuditStage(Stage):
             return 0.9 if frames else 0.0
         return 1.0
 
+    def racing(self, experiment: Experiment) -> bool:
+        """Whether the methods are there to be compared by reward, since none of them halts."""
+        agents = [entry.agent for entry in experiment.entries]
+        return all(isinstance(agent, Online) and agent.guarantee == "none" for agent in agents)
+
     def table(self, scene: Scene, width: int, height: int) -> list[Line]:
         """The methods side by side, then any remarks on them."""
         kind, problem = cast(Halting, scene.experiment.kind), scene.experiment.problem
         shown, rows = scene.shown(), []
+        racing = self.racing(scene.experiment)
         remarks: dict[str, list[Shown]] = {}
         for item in shown:
             if not (item.record and item.record.runs):
                 rows.append((item, [item.name(), item.waiting()]))
                 continue
             guarantee = kind.guarantee(problem, item.point.job.agent)
-            rows.append((item, [item.name(), *_cells(item.record, kind, guarantee, width > 70)]))
+            figures = _cells(item.record, kind, guarantee, width > 70)
+            rows.append(
+                (item, [item.name(), *(_race_cells(item.record, figures) if racing else figures)])
+            )
             for remark in kind.remarks(problem, item.point.job.agent, item.record):
                 remarks.setdefault(remark, []).append(item)
         failed = f"failed (δ {compact(100 * kind.delta)}%)" if width > 70 else "failed"
         header = ["method", "guarantee", "samples", "5% to 95%", "bound", "halted", failed]
-        lines = board(header, rows, width, board_height(len(shown), height), "<<>>>>>", (3, 4, 5))
+        if racing:
+            header = ["method", "guarantee", "reward gathered", "steps", "final loss"]
+        align, shed = ("<<>>>", (1, 3)) if racing else ("<<>>>>>", (3, 4, 5))
+        lines = board(header, rows, width, board_height(len(shown), height), align, shed)
         notes: list[Line] = []
         for remark, about in sorted(
             remarks.items(), key=lambda r: not any(s.selected for s in r[1])
@@ -94,9 +109,21 @@ def _cells(record: Trials, kind: Halting, guarantee: str, wide: bool) -> list[Li
         [Span(at_least + (fixed(mean, 0) if mean < 1e7 else compact(mean)), "bold")],
         [Span("–".join(dict.fromkeys(map(compact, record.spread[::3]))), "muted")],
         [Span(compact(bound) if math.isfinite(bound) else "–", "muted")],
-        [Span(f"{record.halted}/{runs}", "warn" if at_least else "muted")],
+        [
+            Span(
+                f"{record.halted}/{runs}" if record.halted or cut_short else "–",
+                "warn" if cut_short else "muted",
+            )
+        ],
         [Span(f"{failed}/{runs}", broken), Span(interval * wide, "muted")],
     ]
+
+
+def _race_cells(record: Trials, usual: list[Line]) -> list[Line]:
+    mean, se = Estimate.of(record.columns["gathered"])
+    margin = f" ± {compact(float(f'{se * critical_value(record.runs):.2g}'))}" * (record.runs > 1)
+    gathered = [Span(compact(mean), "bold"), Span(margin, "muted")]
+    return [usual[0], gathered, usual[1], [Span(f"{record.average('loss'):.3f}")]]
 
 
 def gauge_line(samples: float, gauge: Gauge, width: int) -> Line:
@@ -113,27 +140,21 @@ def banner(
 ) -> list[Line]:
     """How a run ended: what it claims, and the truth."""
     good, samples = not missed(loss, kind.epsilon), count(frame.samples, "sample")
-    truth = "it is the best" if loss < 1e-12 else f"it is {compact(loss)} short"
+    wide = width >= 80
+    truth = "the best" if loss < 1e-12 else f"{compact(float(f'{loss:.2g}'))} short"
     if frame.halted:
         flag, style = " HALTED ", "good" if good else "bad"
         sure = f"{100 * (1 - kind.delta):.6g}%" if kind.delta > 1e-6 else f"1 − {kind.delta:g}"
-        claim = f"Claim: within {kind.epsilon:g} of the best, {sure} sure ({guarantee})."
-        if width < 80:
-            claim = f"Claim: within {kind.epsilon:g}, {sure} sure."
+        backing = f"{sure} sure" + " (proven)" * wide if guarantee == "proven" else "unproven"
+        claim = f"Claim: within {kind.epsilon:g}{' of the best' * wide}, {backing}."
     else:
-        flag, style, claim = " STOPPED BY BUDGET ", "warn", "No claim."
-        flag = flag if width > 60 else " STOPPED "
-        claim = claim if width > 60 else "Out of budget; no claim."
-    if width < 80:
-        truth = truth.removeprefix("it is ")
+        flag, style = (" STOPPED BY BUDGET " if width > 60 else " STOPPED "), "warn"
+        claim = "No claim." if width > 60 else "Out of budget; no claim."
     verdict = Span(f" Truth: {truth} {'✓' if good else '✗'}", "good" if good else "bad")
+    flagged = Span(flag, f"{style} reverse bold")
     return [
-        [
-            Span(" "),
-            Span(flag, f"{style} reverse bold"),
-            Span(f" {answer} after {samples}", "bold"),
-        ],
-        [Span(f" {claim}"), verdict],
+        [Span(" "), flagged, Span(f" {answer} after {samples}", "bold")],
+        [Span(f" {claim}"), *[verdict] * math.isfinite(loss)],
     ]
 
 
@@ -178,7 +199,10 @@ def spread_chart(shown: list[Shown], width: int, room: int) -> list[Line]:
         rows += [[Span(" " * start), *line] for line in bars]
         rows.append([*fit([Span(" "), *item.name()], start), *track])
     floor = next((item.record.average("lower_bound") for item in ready), math.nan)
-    legend = f"[ lower bound {compact(floor)}  " * math.isfinite(floor) + "─━ spread  ] own bound"
+    legend = (
+        f"[ marks the lower bound, {compact(floor)}  " * math.isfinite(floor)
+        + "─━ spread  ] marks its bound"
+    )
     top = rule(width, "╭╮", [Span("Samples to halt", "bold", ("metric",))], [Span(legend, "muted")])
     return [
         top,

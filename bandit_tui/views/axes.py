@@ -54,9 +54,11 @@ def across(low: float, high: float, width: int, log: bool = False) -> Axis:
         marks = [mark for mark in marks if low <= mark <= high] or [low, high]
         return Axis(low, high, tuple((mark, compact(mark)) for mark in marks), log)
     whole = isinstance(high, int)
-    steps = _round_steps(max((high - low) / most, whole))
-    step = next(step for step in steps if not whole or step % 1 == 0)
-    label = _labeller(step, max(abs(low), abs(high)))
+    for step in _round_steps(max((high - low) / most, whole)):
+        label = _labeller(step, max(abs(low), abs(high)))
+        roomy = step / (high - low) * width >= max(len(label(low)), len(label(high))) + 5
+        if (roomy or 2 * step >= high - low) and not (whole and step % 1):
+            break
     marks = [n * step for n in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
     return Axis(low, high, tuple((mark, label(mark)) for mark in marks))
 

@@ -35,7 +35,8 @@ def _line(claim: Claim, experiment: Experiment, records: tuple[Any, ...]) -> Lin
     decimals = places(margin or gap / 100)
     size, error = (compact(v) if abs(gap) >= 1e4 else fixed(v, decimals) for v in (gap, margin))
     unit = "points" if percent else claim.measure
-    evidence = f" ({'+' * (gap > 0)}{size} ± {error} {unit})" * (margin >= 0)
+    allowed = f", near is {claim.within:g}" * (claim.direction == "near")
+    evidence = f" (gap {size.lstrip('-')} ± {error} {unit}{allowed})" * (margin >= 0)
     return [
         Span(f" {sign} {verdict.capitalize()}: ", f"{style} bold"),
         Span(claim.text),

@@ -164,7 +164,7 @@ def _verdict(rank: Standing, metric: str, wide: bool) -> Line:
     if rank.verdict == "ahead":
         return [Span("ahead", "good bold")]
     if rank.leader:
-        return [Span("leads, not clearly" if wide else "leads, just", "warn")]
+        return [Span("top; too close to call" if wide else "too close", "warn")]
     if rank.verdict != "behind":
         return [Span(rank.verdict if wide else "too close", "warn")]
     scale, unit = (100, " points") if metric == "optimal" else (1, "")

@@ -1,6 +1,6 @@
 """A person against the agents, on the same luck, with the means hidden until the end."""
 
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.spec import Experiment
 from bandit_tui.views.axes import across
 from bandit_tui.views.chart import Panel, Series, charts, plot_width
-from bandit_tui.views.numbers import compact, fixed
+from bandit_tui.views.numbers import compact, count, fixed
 from bandit_tui.views.stage import Scene, Stage, board_height
 from bandit_tui.views.text import Line, Span, fit, frame, restyle, table, window
 
@@ -20,6 +20,13 @@ MOST_PULLS = 50
 class GameStage(Stage):
     zooms = 2
     paced = False
+    keys: ClassVar[dict[str, str]] = {
+        "0-9": "pull that arm",
+        "↑↓": "pick",
+        "enter": "pull",
+        "p": "new game",
+        "esc": "leave",
+    }
     guide = (
         "Pull an arm with its digit, with a click, or with the arrows and enter. The agents play "
         "the same bandit, and at each pull get the same noise as you. Regret is what the true "
@@ -126,10 +133,12 @@ class GameStage(Stage):
         ]
         left = self.kind.steps - len(self.pulls)
         title = [
-            Span("The means are revealed" if self.over else f"Your turn: {left} pulls left", "bold")
+            Span(
+                "The means are revealed" if self.over else f"Your turn: {count(left, 'pull')} left",
+                "bold",
+            )
         ]
-        how = "p plays again, esc leaves" if self.over else "a digit or enter pulls, esc leaves"
-        return frame([first, *lines], width, height, title, [Span(how, "accent")]) + scores
+        return frame([first, *lines], width, height, title) + scores
 
     def _chart(self, scene: Scene, width: int, rows: int) -> list[Line]:
         series = []

@@ -150,15 +150,18 @@ class InspectStage(Stage):
 
 def _scale(problem: Bandit, first: Pull, pull: Pull, width: int) -> Axis:
     means = np.concatenate([first.means, pull.means])
+    start = first.estimates[0]
     if not hasattr(problem.rewards, "sigma"):
         low, high = getattr(problem.rewards, "low", 0), getattr(problem.rewards, "high", 1)
+        low, high = (min(low, start), max(high, start)) if start else (low, high)
         return across(low - 0.03 * (high - low or 1), high + 0.25 * (high - low or 1), width)
     reach = max(1.25 * problem.rewards.span, np.ptp(means) / 10) or 1
-    return across(
-        float(np.floor(means.min() / reach * 4) * reach / 4 - reach),
-        float(np.ceil(means.max() / reach * 4) * reach / 4 + reach),
-        width,
-    )
+    # In whole strides, so that drifting means do not shake it.
+    stride = reach / 4
+    low, high = np.floor(means.min() / stride - 4), np.ceil(means.max() / stride + 4)
+    if start:
+        low, high = min(low, start / stride - 1), max(high, start / stride + 1)
+    return across(float(low * stride), float(high * stride), width)
 
 
 def _arms(

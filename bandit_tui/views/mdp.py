@@ -32,12 +32,8 @@ class MdpStage(AuditStage):
     )
 
     def _view(self, experiment: Experiment) -> str:
-        """Learners that never halt are there to be compared by reward, so that comes first."""
-        agents = [cast(Learner, entry.agent) for entry in experiment.entries]
-        racing = all(isinstance(a, Online) and a.guarantee == "none" for a in agents)
-        return (("reward", "run", "samples") if racing else ("run", "reward", "samples"))[
-            self.metric
-        ]
+        first = ("reward", "run") if self.racing(experiment) else ("run", "reward")
+        return (*first, "samples")[self.metric]
 
     def clock(self, scene: Scene) -> str:
         frames = self.frames(scene)
@@ -71,7 +67,7 @@ class MdpStage(AuditStage):
         tiles = world_map(world, now, ink(star.slot), walks, width - 3, max(1, room))
         scaled = (model.low, model.high) != (0, 1)
         note = f"rewards {compact(model.low)} to {compact(model.high)} as 0 to 1" if scaled else ""
-        note = note or ("figures: step when known" if now.samples and walks else "")
+        note = note or ("% known, or the step it became so" if now.samples and walks else "")
         lines = [
             rule(
                 width,
@@ -102,7 +98,7 @@ class MdpStage(AuditStage):
             first = {key: column[0] for key, column in star.record.columns.items()}
             if "certified" in first:
                 return _certificate(first, now)
-            answer = f"state {world.state_name(now.state)}" if now.halted else "no halt"
+            answer = f"at state {world.state_name(now.state)}" if now.halted else "no halt"
             return banner(kind, learner.guarantee_in(world), now, answer, first["loss"], width)
         known = f"{int((now.known >= 1).sum())}/{len(now.known)} known"
         counts = [
@@ -177,7 +173,7 @@ class MdpStage(AuditStage):
 
 def _certificate(run: dict[str, float], now: Frame) -> list[Line]:
     """What a log certifies, beside what its plain model promises and the truth."""
-    head = f" value at least {run['certified']:.3f}, from {count(now.samples, 'step')}"
+    head = f" value ≥ {run['certified']:.3f} from {count(now.samples, 'step')}"
     truth = f" Truth: {run['value']:.3f} {'✗' if run['failed'] else '✓'}" * math.isfinite(
         run["value"]
     )

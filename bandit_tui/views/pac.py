@@ -106,7 +106,9 @@ def _arms(
     def figures(true: str, pulls: str) -> str:
         return f"{true:>8}{pulls:>10}  " if wide else f"{pulls:>7} "
 
-    key = fit([Span("├─●─┤ estimate  │ true mean", "faint")], inner)
+    key = fit(
+        [Span("├─●─┤ estimate  │ true mean" if inner > 26 else "● estimate │ true", "faint")], inner
+    )
     rows = [[Span(" " * start), *key, Span(figures("true", "pulls"), "muted")]] * headed
     for arm in arms:
         chosen = arm == leader and now.halted is not None

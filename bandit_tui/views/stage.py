@@ -1,7 +1,7 @@
 """What every kind's display shares: the scene that it draws, and its place on the timeline."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from bandit_tui.arrays import Array
 from bandit_tui.bandits.problem import Bandit
@@ -65,8 +65,11 @@ class Stage:
     # How many states the metric and zoom keys go through.
     metrics = 1
     zooms = 1
+    frames_per_second = 15
     # Whether the clock moves the playhead, or it simply stands at the frontier.
     paced = True
+    # The footer's keys and their words, if it takes keys for itself.
+    keys: ClassVar[dict[str, str]] = {}
     # How to read it, for the help screen.
     guide = ""
 
@@ -145,4 +148,4 @@ def board(
 
 def board_height(rows: int, height: int) -> int:
     """A table takes what it needs, but leaves the larger part to the charts."""
-    return min(rows + 1, max(2, height - 13, height // 4))
+    return min(rows + 1, max(2, height - 13, height // 3))

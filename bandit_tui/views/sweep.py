@@ -52,6 +52,8 @@ def _fraction(value: object) -> str:
 class SweepStage(SteppedStage):
     metrics = 2
     zooms = 3
+    # Every curve moves in every frame, which is a lot to send over SSH.
+    frames_per_second = 11
     guide = (
         "Each point is one setting, scored over the steps up to the playhead; the large mark, or * "
         "in a heat map, is the best. On a list, left and right move the cursor from setting to "

@@ -45,6 +45,15 @@ def fit(line: Iterable[Span], width: int, more: str = "…") -> Line:
     return kept
 
 
+def squeeze(span: Span, width: int) -> Span:
+    """A name without its middle if it is too long, since similar names differ at the end."""
+    text = printable(span.text)
+    if cell_len(text) <= width or width < 12:
+        return span
+    tail = set_cell_size(text[::-1], (width - 1) // 2)[::-1]
+    return span._replace(text=f"{set_cell_size(text, width // 2)}…{tail}")
+
+
 def skip(line: Line, width: int) -> Line:
     """A fitted line without its first `width` cells."""
     for index, span in enumerate(line):
@@ -141,7 +150,8 @@ def table(
         line: Line = []
         for column, size in widths.items():
             pad = size - cells(row[column]) if align[column] == ">" else 0
-            line += [Span(" " * gap if column else ""), *fit([Span(" " * pad), *row[column]], size)]
+            cell = row[column] if column else [squeeze(span, size) for span in row[column]]
+            line += [Span(" " * gap if column else ""), *fit([Span(" " * pad), *cell], size)]
         lines.append(line)
     return lines
 

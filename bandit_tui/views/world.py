@@ -19,6 +19,7 @@ _TILES = (
     (10, 2),
     (8, 2),
     (14, 1),
+    (12, 1),
     (10, 1),
     (8, 1),
     (4, 1),
@@ -95,7 +96,9 @@ def _tile(
             style,
         )
     if height == 1:
-        named = fit([name], 5, "") if width >= 14 else []
+        named = [*fit([name], 4, ""), Span(" ")] if width >= 12 else []
+        if width == 12 and len(figure.text) > 4 and now.samples:
+            figure = figure._replace(text=compact(float(f"{now.known_at[state]:.2g}")))
         return [fit([agent, *named, Span(f"{arrow} ", tone), figure], width, "")]
     head = [agent, name, Span(f" {arrow if world.arrows or action is None else 'a' + arrow}", tone)]
     progress = [Span(" "), *bar(known, width - 2, style)] * bool(now.samples or walks)

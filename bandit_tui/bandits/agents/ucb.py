@@ -28,10 +28,10 @@ class Ucb(Agent, name="ucb"):
 
     def start(self, m: Memory) -> None:
         # 1 / sqrt(N), kept because only one arm's changes at each step.
-        m.width = m.table()
+        m.width, m.bound = m.table(), m.table()
 
     def index(self, m: Memory) -> Floats:
-        index = m.width * (self.c * math.sqrt(math.log(m.t)))
+        index: Floats = np.multiply(m.width, self.c * math.sqrt(math.log(m.t)), out=m.bound)
         index += m.estimate
         return index
 

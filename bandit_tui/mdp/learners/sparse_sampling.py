@@ -1,4 +1,5 @@
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -22,6 +23,9 @@ class SparseSampling(Learner, name="sparse-sampling"):
     shares one estimate for each state and depth, needs C = ln(2 S A T / delta) (T + 1)^2 /
     2 epsilon^2, and gives a whole policy. Kearns, Mansour and Ng (2002).
     """
+
+    # The full tree is refused in most settings, and one cannot edit what was never added.
+    starter: ClassVar[str] = "memoised=true"
 
     width: int | None = param(
         None,
@@ -76,7 +80,9 @@ class SparseSampling(Learner, name="sparse-sampling"):
 
     def remarks(self, world: World, setting: Setting, runs: dict[str, Array]) -> list[str]:
         proven = self.proven_width(setting)
-        return [f"width {self.width or proven:,}; its proof needs {proven:,}"]
+        if not self.width:
+            return [f"width {proven:,}, as its proof needs"]
+        return [f"width {self.width:,}; its proof needs {proven:,}"]
 
     def start(self, run: Run[Simulator], world: World) -> None:
         proven = self.proven_width(run.setting)

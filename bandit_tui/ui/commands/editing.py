@@ -105,7 +105,8 @@ def add(bench: Bench) -> None:
 
     agents = catalog.members(experiment.kind.agent_type)
     choices = [
-        Choice(name, agent.summary(), name, agent.detail()) for name, agent in agents.items()
+        Choice(name, agent.summary(), f"{name}:{agent.starter}", agent.detail())
+        for name, agent in agents.items()
     ]
     bench.dialog = Dialog("Add an agent", accept, choices, Typing(), "type to filter")
 

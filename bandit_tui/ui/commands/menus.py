@@ -43,7 +43,14 @@ def show_help(bench: Bench) -> None:
         count = max(1, width // 36)
         rows = -(-len(lines) // count)
         columns = [block(lines[i * rows :], width // count, rows) for i in range(count)]
-        return [*beside(*columns), [], *wrap(bench.tab.stage.guide, width, "muted")]
+        notes = bench.tab.experiment.notes
+        lesson = [notes.caption, notes.source and f"From {notes.source}.", bench.tab.exercise]
+        about = [
+            *wrap(bench.tab.stage.guide, width, "muted"),
+            [],
+            *wrap(" ".join(lesson).strip(), width),
+        ]
+        return [*beside(*columns), [], *about]
 
     bench.dialog = Dialog("Help", page=page)
 

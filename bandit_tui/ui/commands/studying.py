@@ -27,7 +27,10 @@ def inspect(bench: Bench) -> None:
         bench.say("")
     else:
         tab.step_aside(InspectStage(tab.experiment.kind.runs), Playback(speed=1 / 4))
-        bench.say("Step with , and . — m shows the next run, and i goes back.", "accent")
+        bench.say(
+            "Step with , and . to follow each pull. m shows the next run, and i goes back.",
+            "accent",
+        )
 
 
 @study("game", "p", "Play it yourself")
@@ -35,7 +38,9 @@ def game(bench: Bench) -> None:
     # A seed of its own, since the experiment's means may have been seen.
     stage = GameStage(bench.tab.experiment, secrets.randbelow(10**9))
     bench.tab.step_aside(stage, Playback())
-    bench.say("Find the arm that pays the most, and earn as much as you can on the way.", "accent")
+    bench.say(
+        "The aim: the most reward in all. Only your own pulls tell you about the arms.", "accent"
+    )
 
 
 @action("pull")
@@ -54,6 +59,7 @@ def to_sweep(bench: Bench) -> None:
         field.spec.name, field.spec.range(field.value)
     )
     bench.open(Experiment(Sweep(**experiment.kind.values()), experiment.problem, (entry,)))
+    bench.say("Left and right pick a setting, and c takes it back to Compare.", "accent")
 
 
 def _family(bench: Bench) -> tuple[SweepStage, Family]:
@@ -67,12 +73,12 @@ def _family(bench: Bench) -> tuple[SweepStage, Family]:
 
 @study("to-compare", "c", "Take it to Compare", brief="compare", rank=5, kinds=("sweep",))
 def to_compare(bench: Bench) -> None:
-    """Adds the setting to the comparison if that has the same problem, or else starts a new one."""
+    """Adds the setting to the comparison that it came from, or else starts a new one."""
     stage, family = _family(bench)
     sweep, agent = bench.tab.experiment, family.points[stage.cursor(family)].point.job.agent
     kind = Compare(**{key: sweep.kind.values()[key] for key in Compare.params})
     old = bench.tabs["compare"].experiment if "compare" in bench.tabs else None
-    if old and (old.kind, old.problem) == (kind, sweep.problem):
+    if old and not sweep.notes.title and (old.kind, old.problem) == (kind, sweep.problem):
         agents = [entry.agent for entry in old.entries]
         index = [*agents, agent].index(agent)
         new = old if agent in agents else old.with_entry(index, Entry(agent, slot=old.free_slot()))
