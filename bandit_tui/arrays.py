@@ -54,6 +54,9 @@ def _row_numbers(rows: int, runs: int) -> Ints:
 def argmax(scores: Array, dice: Floats) -> Ints:
     """Each column's highest row. Its uniform draw in `dice` picks evenly among tied rows."""
     rows, runs = scores.shape
+    if runs < FEW_RUNS < rows:
+        # With many arms and few runs, it is the columns that should be contiguous.
+        scores = np.asfortranarray(scores)
     top = scores == np.maximum.reduce(scores)
     if runs < FEW_RUNS:
         best: Ints = top.argmax(0)

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,7 @@ SAME = "-p bernoulli:means=[0.1,0.5] -a epsilon-greedy:epsilon=0.2 --runs 20 --s
         ("-p gaussian:changes=[{after=5,means=[1]}]", "1 means for 10 arms"),
         ("-p bernoulli:arms=1,changes=[{after=5,means=[2]}]", "from 0 to 1"),
         ("-p gaussian:arms=1e9", "from 1 to 10000"),
+        ("-a r-max -p riverswim:states=500 --horizon 5000 --runs 500", "past the limit of 2"),
         ("--runs 0", "runs must be a whole number from 1"),
         ("--runs 2.5", "whole number"),
         ("--runs 1,000", "without commas"),
@@ -197,3 +199,22 @@ def test_a_failed_write_leaves_the_old_file(monkeypatch):
     with pytest.raises(InputError, match="x: not written: No space left"):
         disk.write_bytes(Path("x"), b"new")
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("x", "old")]
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).with_name("saved").iterdir()), ids=lambda p: p.name
+)
+def test_files_saved_by_a_release_open_whole(path):
+    """These are never regenerated: every later release must read all that they hold."""
+    text = path.read_text(encoding="utf-8")
+    held = json.loads(text)["experiment"] if path.suffix == ".json" else tomllib.loads(text)
+    held.pop("format", None)
+    assert _within(held, tables.to_table(experiments.load(str(path))))
+
+
+def _within(old, new):
+    if isinstance(old, dict):
+        return all(key in new and _within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(_within, old, new))
+    return old == new

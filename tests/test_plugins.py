@@ -132,3 +132,10 @@ def test_a_worker_that_always_dies_is_an_error():
     rewrite("pass", "os._exit(9)")
     with pytest.raises(InputError, match="mine: its worker died 3 times"):
         result(f"{SMALL} -a ucb -a mine", Processes(2))
+
+
+def test_a_faulty_problem_does_not_end_the_game_or_the_app():
+    rewrite("luck < mean", "1 / 0")
+    user = User(f"{SMALL} -a ucb -p coins")
+    assert "p.py, line 17: ZeroDivisionError" in user.press("p", "0").text
+    assert "failed" in user.press("escape", "i").text

@@ -105,6 +105,10 @@ class Agent(Component):
     def check(self, rewards: Rewards) -> None:
         """Raise InputError if the agent cannot work with such rewards."""
 
+    def history(self, steps: int) -> int:
+        """The bytes of past steps that it keeps for each run."""
+        return 0
+
     def start(self, m: Memory) -> None:
         """Prepare the memory before the first step."""
 

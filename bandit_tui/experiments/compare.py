@@ -77,6 +77,9 @@ class Compare(Kind, name="compare"):
     def check(self, problem: Bandit, agent: Agent) -> None:
         agent.check(problem.rewards)
 
+    def footprint(self, problem: Bandit, agent: Agent) -> float:
+        return agent.history(self.steps) * self.runs_in(problem, 0)
+
     def group_size(self, problem: Bandit) -> int:
         return group_size(problem.size)
 

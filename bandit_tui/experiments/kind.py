@@ -73,6 +73,10 @@ class Kind(Component):
     def check(self, problem: Any, agent: Any) -> None:
         """Raise InputError if this agent cannot be run on this problem."""
 
+    def footprint(self, problem: Any, agent: Any) -> float:
+        """Roughly the bytes that one agent's state and results take, where that can be large."""
+        return 0
+
     def group_size(self, problem: Any) -> int:
         raise NotImplementedError
 

@@ -13,7 +13,7 @@ from bandit_tui.experiments.mdp_task import Expedition
 from bandit_tui.experiments.spec import Experiment
 from bandit_tui.experiments.stats import Estimate, Moments
 from bandit_tui.experiments.trials import Halting, Trials
-from bandit_tui.mdp.learner import Learner, Planner, Setting, refuse_endless
+from bandit_tui.mdp.learner import Learner, Online, Planner, Setting, refuse_endless
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.walker import marks
 from bandit_tui.mdp.world import World
@@ -83,6 +83,11 @@ class Mdp(Halting, name="mdp"):
             size * phases / 10, f"one plan takes {size * phases:.2g} sums", "shorten the horizon"
         )
         agent.check(problem, self.setting(problem, agent))
+
+    def footprint(self, problem: World, agent: Learner) -> float:
+        # Every run's policy is kept, and a walk unrolls one into lists.
+        policy = 8 * self.objective.phases * problem.model.chain.states
+        return policy * (self.groups(problem, agent) + 20 * isinstance(agent, Online))
 
     def group_size(self, problem: World) -> int:
         return 1

@@ -15,6 +15,7 @@ from bandit_tui.params import show
 
 MAX_AGENTS = 100
 MAX_POINTS = 1000
+MAX_BYTES = 2e9
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,11 @@ class Experiment:
         for point in self.points:
             with at(point.job.agent.name):
                 self._check_agent(point.job.agent)
+        if (size := sum(self.kind.footprint(*point.job[1:]) for point in self.points)) > MAX_BYTES:
+            raise InputError(
+                f"it would take {size / 1e9:.1f} GB, past the limit of {MAX_BYTES / 1e9:g}; use "
+                "fewer runs or agents, or a shorter window or horizon"
+            )
         for number, claim in enumerate(self.claims, 1):
             with at(f"claim {number}"):
                 self._check(claim)

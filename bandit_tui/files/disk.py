@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from itertools import islice
 from pathlib import Path
 
 from bandit_tui.errors import InputError, unknown
@@ -18,7 +19,7 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(megabytes * 1_000_000 + 1)
     except FileNotFoundError:
-        near = [other.name for other in path.parent.glob(f"*{path.suffix}")][:200]
+        near = [other.name for other in islice(path.parent.glob("*"), 500)]
         guess = str(unknown("file", path.name, near)).partition("; did you mean")[2]
         fix = f"did you mean{guess}" if guess else "check the path"
         raise InputError(f"{path}: no such file; {fix}") from None

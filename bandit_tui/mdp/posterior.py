@@ -59,11 +59,14 @@ class Bayesian(Online):
         refuse_endless(size * 500, what, "use fewer states or models")
 
     def start(self, run: Run[Walker], world: World) -> None:
-        run.posterior = Posterior(run.sampler.seen)
+        run.posterior, run.planned = Posterior(run.sampler.seen), 0
 
     def explore(self, run: Run[Walker]) -> None:
         walker, horizon = run.sampler, run.objective.phases
-        if walker.mode == 0:
+        # Where a plan is dear, it is kept until there is a twentieth more experience.
+        dear = self.models * walker.states**2 * walker.actions > 100_000
+        if walker.mode == 0 and not (dear and walker.samples < 1.05 * run.planned):
+            run.planned = walker.samples
             run.posterior.update(walker.seen, run.rng)
             policy = self.decide(run.posterior.action_values(run.rng, self.models, horizon))
             run.policy, run.controller, run.plans = (

@@ -45,7 +45,7 @@ def separation(
     if e and exact:
         # The sum is convex, so bisect on the sign of its derivative.
         x, half = np.full_like(x, (1 - e) / 2), (1 - e) / 4
-        for _ in range(44):
+        for _ in range(32):
             y = x + e
             x -= half * np.sign(wb * (x - b) * y * (1 - y) + wa * (y - a) * x * (1 - x))
             half /= 2

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, explain
 from bandit_tui.experiments.spec import Experiment
 from bandit_tui.ui.actions import ACTIONS, GROUPS, Action
 from bandit_tui.ui.dialog import Dialog
@@ -75,8 +75,8 @@ class Bench:
             self.quitting = True
         elif self.dialog:
             self.do("dialog-key", key)
-        elif self.tab.stage.press(key):
-            return
+        elif self.tab.stage.takes(key):
+            self.do("stage-key", key)
         elif name := next((name for name, keys in self.keys.items() if key in keys), None):
             self.do(name)
 
@@ -86,12 +86,15 @@ class Bench:
             if action.kinds and self.tab.experiment.kind.name not in action.kinds:
                 raise InputError(f"{action.help}: only on the {' or '.join(action.kinds)} tab")
             action.run(self, *arguments)
-        except InputError as error:
+        except Exception as error:
+            if not (isinstance(error, InputError) or self.plugins):
+                raise
+            message = str(error) if isinstance(error, InputError) else explain(error)
             if dialog:
                 # What was typed stays, to be corrected.
-                self.dialog, dialog.error = dialog, str(error)
+                self.dialog, dialog.error = dialog, message
             else:
-                self.say(str(error), "bad")
+                self.say(message, "bad")
         self.sync()
 
     def say(self, text: str, style: str = "muted") -> None:

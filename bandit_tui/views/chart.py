@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.views.axes import Axis
@@ -109,7 +110,9 @@ class _Grid:
         centres = (np.arange(self.width) + 0.5) / self.width
         shown = (centres >= x[0] - 1 / self.width) & (centres <= min(self.edge, x[-1]))
         floor = np.arange(self.rows)[::-1, None]
-        bottom, top = (np.interp(centres, x, y) * self.rows for y in (low, high))
+        # A running median keeps a noisy edge from flickering between rows, and spares slopes.
+        edges = np.pad([np.interp(centres, x, y) for y in (low, high)], ((0, 0), (5, 5)), "edge")
+        bottom, top = np.sort(sliding_window_view(edges, 11, axis=1))[:, :, 5] * self.rows
         cover = (np.minimum(top, floor + 1) - np.maximum(bottom, floor)) * shown
         self.tints = (cover > 0.15).astype(np.intp) + (cover > 0.5)
 

@@ -15,6 +15,7 @@ from bandit_tui.views.stage import Scene, Stage, board_height
 from bandit_tui.views.text import Line, Span, fit, frame, restyle, table, window
 
 MOST_PULLS = 50
+_MOVES = {"up": -1, "k": -1, "left": -1, "h": -1, "down": 1, "j": 1, "right": 1, "l": 1}
 
 
 class GameStage(Stage):
@@ -56,18 +57,19 @@ class GameStage(Stage):
     def pull(self, arm: int) -> None:
         if not self.over and arm < self.problem.size:
             step, self.cursor = len(self.pulls), arm
-            reward = self.problem.pay(np.array([arm]), self.means[step, [arm]], self.noise[step])
+            reward = self.problem.checked_pay(
+                np.array([arm]), self.means[step, [arm]], self.noise[step]
+            )
             self.pulls.append((arm, float(reward[0])))
 
-    def press(self, key: str) -> bool:
-        moves = {"up": -1, "k": -1, "left": -1, "h": -1, "down": 1, "j": 1, "right": 1, "l": 1}
-        if key in moves:
-            self.cursor = (self.cursor + moves[key]) % self.problem.size
-        elif key in ("enter", " ", *"0123456789"):
-            self.pull(int(key) if key.isdigit() else self.cursor)
+    def takes(self, key: str) -> bool:
+        return key in (*_MOVES, "enter", " ", *"0123456789")
+
+    def press(self, key: str) -> None:
+        if key in _MOVES:
+            self.cursor = (self.cursor + _MOVES[key]) % self.problem.size
         else:
-            return False
-        return True
+            self.pull(int(key) if key.isdigit() else self.cursor)
 
     def edited(self, before: Scene, after: Experiment) -> None:
         """The game keeps the problem that it began with."""

@@ -125,7 +125,14 @@ class InspectStage(Stage):
             )
         ]
         if len(pulls) < step:
-            return frame([[Span(" computing…", "faint")]], width, height, title, note)
+            failed = scene.outcomes[self._job(experiment, scene.selected)].error
+            return frame(
+                [[Span(" failed" if failed else " computing…", "faint")]],
+                width,
+                height,
+                title,
+                note,
+            )
         agent, pull, names = cast(Agent, entry.agent), pulls[step - 1], problem.names()
         best = "the best arm" if pull.means[pull.arm] == pull.means.max() else "not the best arm"
         story = [

@@ -97,8 +97,8 @@ class Stage:
         if before.experiment.problem != after.problem:
             self.axes.clear()
 
-    def press(self, key: str) -> bool:
-        """Returns whether it takes the key for itself."""
+    def takes(self, key: str) -> bool:
+        """Whether it takes the key for itself."""
         return False
 
     def extra_jobs(self, experiment: Experiment, selected: int) -> list[Job]:

@@ -21,6 +21,9 @@ class SlidingWindowUcb(Agent, name="sliding-window-ucb"):
     window: int = param(200, low=1, high=10_000, help="Steps that it remembers")
     xi: float = param(0.6, low=0, step=0.1, help="Weight of the bonus; the proof needs over 0.5")
 
+    def history(self, steps: int) -> int:
+        return 12 * min(self.window, steps)
+
     def start(self, m: Memory) -> None:
         shape = min(self.window, m.steps), m.runs
         m.total, m.past_cells, m.past_rewards = (

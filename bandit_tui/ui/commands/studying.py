@@ -43,6 +43,12 @@ def game(bench: Bench) -> None:
     )
 
 
+@action("stage-key")
+def game_key(bench: Bench, key: str) -> None:
+    if isinstance(bench.tab.stage, GameStage):
+        bench.tab.stage.press(key)
+
+
 @action("pull")
 def pull(bench: Bench, arm: int) -> None:
     if isinstance(bench.tab.stage, GameStage):
