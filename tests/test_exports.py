@@ -4,6 +4,7 @@ import json
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -91,7 +92,7 @@ def test_exporting_from_the_app():
 
 @pytest.mark.parametrize("name", lessons())
 def test_the_command_line_repeats_the_experiment(name):
-    lesson = load(name)
+    lesson = replace(load(name), claims=())
     again = arguments.experiment(arguments.parse(shlex.split(command_line(lesson))[2:], "run"))
     assert again.points == lesson.points and again.kind == lesson.kind
 

@@ -19,9 +19,11 @@ EXCEPTIONS = {
 SMALLER = {
     "drift-study": "--steps 400",
     "r-max": "--epsilon 0.5",
+    "robust": "--runs 2",
+    "bayesian": "--runs 3",
     "intervals": "--epsilon 0.3",
     "generative-vs-online": "--epsilon 0.3",
-    "factored": "--epsilon 0.3",
+    "factored": "--horizon 4 --epsilon 0.15 --runs 3",
 }
 
 

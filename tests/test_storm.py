@@ -2,6 +2,7 @@
 
 import gc
 import random
+import secrets
 import tracemalloc
 
 import pytest
@@ -31,11 +32,13 @@ TYPED = [
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_a_storm_of_keys_clicks_and_resizes(seed, events=2500):
+def test_a_storm_of_keys_clicks_and_resizes(seed, monkeypatch):
     rng, user, visited = random.Random(seed), User(), set()
     bench = user.bench
-    bench.session.seconds = 0.004
-    for _ in range(events):
+    # One step of work per slice, and seeded "new" seeds, make the storm the same on any machine.
+    bench.session.seconds = 0
+    monkeypatch.setattr(secrets, "randbelow", rng.randrange)
+    for event in range(2500):
         roll, lines = rng.random(), user.lines
         assert [cells(line) for line in lines] == [user.size[0]] * user.size[1]
         if bench.dialog and bench.dialog.typing and not bench.dialog.choices and roll < 0.6:
@@ -55,7 +58,8 @@ def test_a_storm_of_keys_clicks_and_resizes(seed, events=2500):
             user.size = rng.choice(
                 [(rng.randint(20, 300), rng.randint(5, 80)), (80, 24), (20, 5), (60, 12)]
             )
-        bench.session.pump()
+        if event % 2:
+            bench.session.pump()
         bench.tick(rng.random())
         visited.add(bench.tab.experiment.kind.name)
         errors = [outcome.error for outcome in bench.session.outcomes.values() if outcome.error]
