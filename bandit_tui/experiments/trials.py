@@ -65,9 +65,9 @@ class Trials:
 
     @cached_property
     def spread(self) -> list[float]:
-        """The 5th, 25th, 75th and 95th percentiles of the samples."""
-        ranks = np.rint(np.array([0.05, 0.25, 0.75, 0.95]) * (self.runs - 1)).astype(int)
-        return [float(value) for value in np.sort(self.columns["samples"])[ranks]]
+        """The 5th, 25th, 75th and 95th percentiles of the samples, in the first 20,000 runs."""
+        samples = np.sort(self.columns["samples"][:20_000])
+        return [float(samples[round(q * (len(samples) - 1))]) for q in (0.05, 0.25, 0.75, 0.95)]
 
     def average(self, column: str) -> float:
         return float(self.columns[column].mean()) if column in self.columns else math.nan

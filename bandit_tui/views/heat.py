@@ -32,9 +32,14 @@ def heat_map(
     tall = max(1, min(3, (height - 2) // len(rows)))
     stride = -(-(1 + max(len(_name(value)) for value in columns)) // size)
     head = [Span(f"{down:>{start - 1}} ", "bold")]
-    head += [Span(_name(columns[c]).center(size * stride), "muted") for c in across[::stride]]
+    head += [
+        Span(_name(columns[c]).center(size).ljust(size * stride), "muted") for c in across[::stride]
+    ]
+    listed = window(len(rows), max(1, (height - 2) // tall), y)
+    if (count := len(listed) * len(across)) < grid.size:
+        along += f" ({count} of {grid.size} cells fit)"
     lines = [[Span(" " * start), Span(along.center(size * len(across)), "bold")], head]
-    for row in window(len(rows), max(1, (height - 2) // tall), y):
+    for row in listed:
         for part in range(tall):
             middle = part == (tall - 1) // 2
             line = [Span(f"{_name(rows[row]) * middle:>{start - 1}} ", "muted")]

@@ -143,7 +143,9 @@ class SweepStage(SteppedStage):
                 continue
             x = np.array([value or zero for value in family.entry.axes[0][1]], float)
             order = [index for index in x.argsort() if np.isfinite(y[index])]
-            series.append(first.series(x[order], y[order])._replace(tip="•", marked=True))
+            series.append(
+                first.series(x[order], y[order])._replace(tip="•" * (len(x) <= 40), marked=True)
+            )
             spots = {self.cursor(family): "○"} if first.selected else {}
             for index, sign in (spots | {family.best(column): glyph(slot)}).items():
                 marks.append(Series(x[[index]], y[[index]], f"{ink(slot)} bold", sign, marked=True))
