@@ -1,11 +1,19 @@
 """The only door to plotext: a line goes in, and a grid of characters comes out."""
 
+import sys
 from functools import lru_cache
+from importlib import import_module
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
-import plotext
 
 from bandit_tui.arrays import Floats, Ints
+
+# plotext builds its whole manual when imported, which would be a tenth of our start-up time.
+_NO_MANUAL: Any = SimpleNamespace(docs=None)
+sys.modules.setdefault("plotext._doc.doc", _NO_MANUAL)
+plotext = import_module("plotext")
 
 MARKERS = {"braille": "braille", "blocks": "hd", "ascii": "*"}
 

@@ -58,7 +58,7 @@ class Processes(Pool):
 
     def _start(self) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [sys.executable, "-Pm", "bandit_tui.work.worker", str(5 * self.background)],
+            [sys.executable, "-Pm", "bandit_tui.work.worker", str(10 * self.background)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if self.background else None,
