@@ -1,7 +1,9 @@
 """Regenerates the screenshots and the animation from the real app."""
 
 import asyncio
+import html
 import io
+import re
 from pathlib import Path
 
 import resvg_py
@@ -32,6 +34,24 @@ SHOTS = {
 FILM = [["g", ">"], *[[">"]] * 19, [], [], *[["right"], []] * 6]
 
 
+def on_grid(svg):
+    """Give each character its own cell: braille comes from a font of another width."""
+
+    def place(match):
+        start, middle, length, rest, text = match.groups()
+        characters = html.unescape(text)
+        step = float(length) / len(characters)
+        return "".join(
+            f'<text x="{float(start) + step * n:.1f}"{middle}{rest}>{html.escape(character)}</text>'
+            for n, character in enumerate(characters)
+            if character.strip()
+        )
+
+    svg = re.sub(r'<text (class="[^"]+") (x="[^"]+")', r"<text \2 \1", svg)
+    svg = re.sub(r'<text x="([^"]+)"([^>]*) textLength="([^"]+)"([^>]*)>([^<]+)</text>', place, svg)
+    return svg.replace("Fira Code", "DejaVu Sans Mono")
+
+
 async def shoot(lesson, size, takes, width):
     """A picture after each list of keys, once everything is computed."""
     app, pictures = BanditApp(Bench(load(lesson), Session(Pool(), 1), Look())), []
@@ -41,7 +61,7 @@ async def shoot(lesson, size, takes, width):
                 while app.bench.session.busy:
                     app.bench.session.pump()
                 await pilot.press(key) if key else await pilot.pause(0.2)
-            svg = app.export_screenshot(title="bandit-tui").replace("Fira Code", "DejaVu Sans Mono")
+            svg = on_grid(app.export_screenshot(title="bandit-tui"))
             pictures.append(
                 Image.open(io.BytesIO(resvg_py.svg_to_bytes(svg_string=svg, width=width)))
             )
