@@ -31,7 +31,7 @@ _HOMES = ("errors", "params", "bandits.rewards", "bandits.agent", "bandits.probl
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that the command can start its workers before numpy is imported.
+    # Loaded on first use, so that the command can limit numpy's threads before importing it.
     for home in _HOMES if name in __all__ else ():
         if hasattr(module := import_module(f"bandit_tui.{home}"), name):
             return getattr(module, name)

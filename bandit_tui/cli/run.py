@@ -71,7 +71,7 @@ def _print(experiment: Experiment, outcomes: Mapping[Job, Outcome]) -> None:
     look = Look("terminal", "braille" if out.encoding.startswith("utf") else "ascii")
     settings = ", ".join(f"{key} {value}" for key, value in experiment.kind.values().items())
     lines = [[Span(notes.title, "bold")]] if notes.title else []
-    lines += wrap(f"{notes.caption} From {notes.source}." if notes.source else notes.caption, width)
+    lines += wrap(notes.cited, width)
     lines += wrap(f"{experiment.problem.label()}; {settings}", width, "faint")
     lines += wrap(problem_note(experiment.problem), width, "warn")
     scene = Scene(experiment, outcomes, look=look)

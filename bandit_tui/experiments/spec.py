@@ -65,6 +65,11 @@ class Notes:
     source: str = ""
     exercise: str = ""
 
+    @property
+    def cited(self) -> str:
+        """The caption, with its source."""
+        return f"{self.caption} From {self.source}.".strip() if self.source else self.caption
+
 
 def _has_grid(claim: Claim, entries: tuple[Entry, ...]) -> bool:
     """Whether the grid is there, if the claim is about one."""

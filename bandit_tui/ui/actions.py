@@ -42,5 +42,9 @@ def action(
     return register
 
 
+def default_keys() -> dict[str, tuple[str, ...]]:
+    return {name: action.keys for name, action in ACTIONS.items()}
+
+
 def key_name(key: str) -> str:
     return _KEY_NAMES.get(key, key)

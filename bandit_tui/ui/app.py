@@ -60,8 +60,12 @@ class BanditApp(App[None], inherit_bindings=False):
         self.bench.session.wake = wake
         self._collect()
         self._paint()
-        self._remembered = self.bench.experiments
-        self._remember(self._remembered)
+        self._note_changes()
+
+    def _note_changes(self) -> None:
+        if self._remembered != (experiments := self.bench.experiments):
+            self._remembered = experiments
+            self._remember(experiments)
 
     def on_resize(self) -> None:
         self._paint_in(0)
@@ -83,9 +87,7 @@ class BanditApp(App[None], inherit_bindings=False):
             return
         if self.bench.quitting:
             self.exit()
-        if self._remembered != (experiments := self.bench.experiments):
-            self._remembered = experiments
-            self._remember(experiments)
+        self._note_changes()
         self._paint_in(0)
 
     def _key(self, event: events.Key) -> None:

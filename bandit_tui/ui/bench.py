@@ -7,7 +7,7 @@ from typing import Any
 
 from bandit_tui.errors import InputError, explain
 from bandit_tui.experiments.spec import Experiment
-from bandit_tui.ui.actions import ACTIONS, GROUPS, Action
+from bandit_tui.ui.actions import ACTIONS, GROUPS, Action, default_keys
 from bandit_tui.ui.dialog import Dialog
 from bandit_tui.ui.tab import Tab
 from bandit_tui.views.chart import Look
@@ -25,7 +25,7 @@ class Bench:
         self.errands: dict[Future[str], str] = {}
         self.tab = Tab(experiment)
         self.tabs = {experiment.kind.name: self.tab}
-        self.keys = {name: action.keys for name, action in ACTIONS.items()}
+        self.keys = default_keys()
         self.dialog: Dialog | None = None
         self.hint = Span("")
         self.quitting = False
@@ -113,7 +113,6 @@ class Bench:
         tab.selected = min(
             tab.selected if selected is None else selected, len(experiment.entries) - 1
         )
-        self.sync()
 
     def open(self, experiment: Experiment) -> None:
         """Play an experiment on the tab of its kind. Undo brings back what was there."""

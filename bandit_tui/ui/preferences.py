@@ -10,7 +10,7 @@ from bandit_tui.errors import InputError, at, quoted, unknown
 from bandit_tui.experiments.tables import Table
 from bandit_tui.files.home import config_path, read_config
 from bandit_tui.params import Param
-from bandit_tui.ui.actions import ACTIONS
+from bandit_tui.ui.actions import ACTIONS, default_keys
 from bandit_tui.views.chart import Look
 from bandit_tui.views.raster import MARKERS
 from bandit_tui.views.themes import THEMES
@@ -21,10 +21,6 @@ Keys = dict[str, tuple[str, ...]]
 class Preferences(NamedTuple):
     look: Look
     keys: Keys
-
-
-def default_keys() -> Keys:
-    return {name: action.keys for name, action in ACTIONS.items()}
 
 
 def _fitting_look() -> Look:

@@ -43,12 +43,11 @@ def show_help(bench: Bench) -> None:
         count = max(1, width // 36)
         rows = -(-len(lines) // count)
         columns = [block(lines[i * rows :], width // count, rows) for i in range(count)]
-        notes = bench.tab.experiment.notes
-        lesson = [notes.caption, notes.source and f"From {notes.source}.", bench.tab.exercise]
+        lesson = f"{bench.tab.experiment.notes.cited} {bench.tab.exercise}"
         about = [
             *wrap(bench.tab.stage.guide, width, "muted"),
             [],
-            *wrap(" ".join(lesson).strip(), width),
+            *wrap(lesson.strip(), width),
         ]
         return [*beside(*columns), [], *about]
 

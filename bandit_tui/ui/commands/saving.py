@@ -25,7 +25,7 @@ def open_source(bench: Bench) -> None:
     choices = []
     for name in experiments.lessons():
         notes = experiments.notes(name)
-        choices.append(Choice(name, notes.title, name, f"{notes.caption} From {notes.source}."))
+        choices.append(Choice(name, notes.title, name, notes.cited))
     here = sorted(islice(Path().glob("*.toml"), 500))
     choices += [Choice(path.name, "file", path.name) for path in here if path.stem != "pyproject"]
     bench.dialog = Dialog(
