@@ -136,3 +136,16 @@ async def test_keys_mouse_and_paste_reach_the_app():
         tab = app.bench.tab
         assert tab.experiment.labels == ["greedy", "ε-greedy 0.3", "ε-greedy 0.1", "UCB 1.75"]
         assert (tab.experiment.kind.runs, tab.playback.position) == (50, 0)
+
+
+async def test_a_click_on_a_screen_that_lags_acts_on_what_is_there_now():
+    app = BanditApp(User("--runs 20 --steps 50").bench)
+    async with app.run_test(size=(120, 36)) as pilot:
+        await pilot.press("G", "up")
+        await pilot.pause(0.1)
+        app._driver.congested = True
+        await pilot.press("d")
+        # The deleted agent's row is still drawn, but "add agent" has taken its place.
+        app.post_message(events.MouseDown(None, 8, 4, 0, 0, 1, *[False] * 3))
+        await pilot.pause()
+        assert app.bench.tab.selected == 1 and app.bench.dialog.title == "Add an agent"

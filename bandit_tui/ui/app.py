@@ -18,7 +18,7 @@ from bandit_tui.experiments.spec import Experiment
 from bandit_tui.ui.bench import Bench
 from bandit_tui.ui.canvas import Canvas, trimmed
 from bandit_tui.ui.screen import screen
-from bandit_tui.views.text import Click
+from bandit_tui.views.text import Click, skip
 
 
 class BanditApp(App[None], inherit_bindings=False):
@@ -100,23 +100,27 @@ class BanditApp(App[None], inherit_bindings=False):
 
     def _mouse(self, event: events.MouseEvent) -> bool:
         """Returns whether the event did anything."""
-        if not isinstance(event, events.MouseMove):
-            # Clicks go by what is drawn, so draw what earlier input has changed.
-            self._paint()
-        click = self.canvas.click_at(event.x, event.y)
         wheel = {events.MouseScrollUp: -1, events.MouseScrollDown: 1}.get(type(event))
         if wheel and self.bench.dialog:
-            click = ("dialog-key", "down" if wheel > 0 else "up")
+            click: Click = ("dialog-key", "down" if wheel > 0 else "up")
         elif wheel:
+            click = self._click_at(event)
             pane = click[1] if click[:1] in (("field",), ("focus",), ("scroll",)) else 0
             click = ("scroll", pane, wheel) * bool(click)
         elif isinstance(event, events.MouseDown) and event.button == 1:
+            click = self._click_at(event)
             self._dragging = click if click[:1] == ("seek",) else ()
         else:
             click = self._dragging if isinstance(event, events.MouseMove) and event.button else ()
         if click:
             self.bench.do(*click, *[event.x] * (click[0] == "seek"))
         return bool(click)
+
+    def _click_at(self, event: events.MouseEvent) -> Click:
+        # On a slow link the canvas lags, and may still offer an agent that is gone.
+        lines = screen(self.bench, *self.size)
+        line = lines[event.y] if 0 <= event.y < len(lines) else []
+        return next((span.click for span in skip(line, event.x)), ())
 
     @property
     def _frame(self) -> float:

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from bandit_tui.views.text import Click, Line
+from bandit_tui.views.text import Line
 from bandit_tui.views.themes import resolve
 
 
@@ -80,9 +80,3 @@ class Canvas(Widget):
                 Segment(text, last if alike and text.isspace() and not style.reverse else style)
             )
         return Strip(segments).simplify().adjust_cell_length(self.size.width, self.rich_style)
-
-    def click_at(self, x: int, y: int) -> Click:
-        for span in self.lines[y] if 0 <= y < len(self.lines) else ():
-            if (x := x - cell_len(span.text)) < 0:
-                return span.click
-        return ()
