@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from bandit_tui.mdp.model_based import LeapingWalk, Replanning
+from bandit_tui.mdp.model_based import LeapingWalk
+from bandit_tui.mdp.replanning import Replanning
 from tests.helpers import agents, agrees
 from tests.mdp_helpers import (
     DISCOUNT,

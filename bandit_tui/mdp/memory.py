@@ -31,6 +31,7 @@ class WalkMemory:
         seen: Experience,
         reward_range: tuple[float, float],
         starts: Ints,
+        allowed: Bools,
         rng: Rng,
     ) -> None:
         self.setting, self.rng = setting, rng
@@ -39,6 +40,8 @@ class WalkMemory:
         self.low, self.high = reward_range
         # The states that an episode can start in.
         self.starts = starts
+        # By (state, action): false where the world bars the action.
+        self.allowed = allowed
         # Brought up to date after each stretch of steps.
         self.seen = seen
         self.run = np.arange(self.runs)

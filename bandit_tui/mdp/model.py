@@ -129,7 +129,12 @@ class Mdp:
         """Returns of `excess` as values on the scale of 0 to 1."""
         return (returns / objective.mass + (self.origin - self.low)) / self.span
 
-    def allowed(self, policy: Ints) -> Ints:
+    @cached_property
+    def allowed(self) -> Bools:
+        """By (state, action): false where the action is barred."""
+        return np.asarray(self.stand_in == np.arange(self.chain.actions))
+
+    def without_barred(self, policy: Ints) -> Ints:
         """A policy whose last axis is the state, with each barred action's stand-in."""
         return self.stand_in[np.arange(self.chain.states), policy]
 

@@ -1,6 +1,5 @@
 """Learners that plan in a model of what they have seen, and follow that plan for a while."""
 
-import math
 from abc import abstractmethod
 from typing import ClassVar
 
@@ -35,6 +34,7 @@ class PlanMemory(WalkMemory):
     # Whether it has gone from stepping to leaping, after which each run keeps its own time.
     leapt = False
     # A trace of reward, different in each run, that breaks ties between actions at random.
+    # It is minus infinity for a barred action, so that no plan takes one.
     tie_breaks: Floats
 
 
@@ -50,7 +50,8 @@ class ModelBased(Learner[M]):
     def start(self, m: M) -> None:
         m.plan = m.answer = np.zeros((m.setting.objective.phases, m.states, m.runs), np.int16)
         m.values = np.full((m.states, m.runs), np.nan)
-        m.tie_breaks = -1e-11 * m.rng.random(m.seen.tries.shape)
+        traces = -1e-11 * m.rng.random(m.seen.tries.shape)
+        m.tie_breaks = np.where(m.allowed[:, :, None], traces, -np.inf)
 
     def act(self, m: M) -> Ints:
         planned: Ints = m.plan[m.left - _ONE, m.state, m.run]
@@ -202,55 +203,3 @@ class LeapingWalk(Walk[M]):
         self._trail = None
         # A run that came to a stop halts on the plan that it had then.
         self._halt(live[stops[np.arange(len(live)), state]], states)
-
-
-class ScheduleMemory(PlanMemory):
-    # The step at which the next plan is due.
-    due = 0
-    # A new plan, and the runs that are finishing an episode on the old one.
-    next_plan: Ints
-    waiting: Ints
-
-
-S = TypeVar("S", bound=ScheduleMemory, default=ScheduleMemory)
-
-
-class Replanning(ModelBased[S]):
-    """Plans on a schedule that all runs share. No guarantee depends on when a plan is made."""
-
-    memory_type: ClassVar[type[WalkMemory]] = ScheduleMemory
-
-    def growth(self, m: S) -> float:
-        """The share by which the steps grow between plans. A plan always lasts a whole block."""
-        return 0.02
-
-    @abstractmethod
-    def replan(self, m: S) -> Ints:
-        """The plan for the live runs. It may also set their `answer`, `values` and limits."""
-
-    def start(self, m: S) -> None:
-        super().start(m)
-        m.next_plan, m.answer, m.waiting = m.plan.copy(), m.plan.copy(), m.run[:0]
-
-    def act(self, m: S) -> Ints:
-        if len(m.waiting):
-            ready = m.left[m.waiting] == len(m.plan)
-            m.plan[:, :, m.waiting[ready]] = m.next_plan[:, :, m.waiting[ready]]
-            m.waiting = m.waiting[~ready]
-        return super().act(m)
-
-    def stretch(self, m: S) -> float:
-        return m.due - m.t
-
-    def leap_length(self, m: S, steps: Floats) -> Floats:
-        return np.maximum(steps * self.growth(m), 1)
-
-    def pause(self, m: S) -> None:
-        if m.t < m.due and not m.leapt:
-            return
-        m.next_plan[:, :, m.live] = self.replan(m)
-        m.plans += 1
-        m.waiting = np.flatnonzero(m.left < len(m.plan))
-        m.plan = np.where(m.left < len(m.plan), m.plan, m.next_plan)
-        blocks = math.ceil(m.t * (1 + self.growth(m)) / len(m.plan))
-        m.due = min(len(m.plan) * max(blocks, m.t // len(m.plan) + 1), int(m.setting.goal.budget))

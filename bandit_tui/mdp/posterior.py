@@ -7,8 +7,8 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints, Rng
 from bandit_tui.mdp.experience import Experience
 from bandit_tui.mdp.method import refuse_endless
-from bandit_tui.mdp.model_based import Replanning, ScheduleMemory
 from bandit_tui.mdp.planning import Models
+from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 

@@ -47,7 +47,7 @@ class Walk(Runner, Generic[M]):
 
     def _new_memory(self, batch: Batch) -> M:
         model, setting = self.world.model, self.setting
-        starts = np.flatnonzero(model.start)
+        starts, allowed = np.flatnonzero(model.start), model.allowed
         if self.cells is None:
             seen = Experience.empty(model.chain.chance.shape, batch.runs, model.chain.successor)
             if setting.episodic:
@@ -56,9 +56,10 @@ class Walk(Runner, Generic[M]):
             cells, starts = int(self.cells.max()) + 1, np.unique(self.cells[starts])
             seen = Experience.empty((cells, setting.actions, cells), batch.runs)
             setting = setting._replace(states=cells)
+            allowed = np.ones((cells, setting.actions), bool)
         rng = stream(batch.seed, _LEARNER, batch.group)
         memory_type: type[M] = self.learner.memory_type  # type: ignore[assignment]
-        return memory_type(setting, seen, (model.low, model.high), starts, rng)
+        return memory_type(setting, seen, (model.low, model.high), starts, allowed, rng)
 
     @property
     def done(self) -> bool:

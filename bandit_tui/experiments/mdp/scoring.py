@@ -90,7 +90,7 @@ def _claimed_state(method: MdpMethod, world: World, end: Conclusion, losses: Flo
 def _policies(world: World, setting: Setting, end: Conclusion) -> tuple[Ints | None, ...]:
     if end.policy is None:
         return (None,) * len(end.samples)
-    policies = world.model.allowed(end.policy.transpose(2, 0, 1)).astype(np.int16)
+    policies = world.model.without_barred(end.policy.transpose(2, 0, 1)).astype(np.int16)
     return tuple(policies if setting.objective.horizon else policies[:, 0])
 
 

@@ -39,7 +39,7 @@ class MdpTask(Task[MdpMethod, MdpRecord]):
     def _film(self) -> None:
         if self.filming and (now := self.runner.snapshot()):
             if now.actions is not None and len(now.actions) == self.setting.states:
-                now = replace(now, actions=self.world.model.allowed(now.actions))
+                now = replace(now, actions=self.world.model.without_barred(now.actions))
             self.frames.append(MdpFrame(now, self._best_values(len(now.known))))
 
     def _best_values(self, cells: int) -> Floats:

@@ -2,9 +2,9 @@ import numpy as np
 
 from bandit_tui.arrays import Floats
 from bandit_tui.mdp.method import Situation
-from bandit_tui.mdp.model_based import ScheduleMemory
 from bandit_tui.mdp.planning import Plan, greedy
 from bandit_tui.mdp.posterior import Bayesian, draw_models
+from bandit_tui.mdp.replanning import ScheduleMemory
 from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from bandit_tui.arrays import Ints
 from bandit_tui.mdp.method import Situation
-from bandit_tui.mdp.model_based import Replanning, ScheduleMemory
 from bandit_tui.mdp.planning import solve
+from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
 from bandit_tui.pac.why import Why
 
 

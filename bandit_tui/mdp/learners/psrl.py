@@ -1,9 +1,9 @@
 from typing import ClassVar
 
 from bandit_tui.mdp.method import Situation
-from bandit_tui.mdp.model_based import ScheduleMemory
 from bandit_tui.mdp.planning import Plan, solve
 from bandit_tui.mdp.posterior import Bayesian, draw_models
+from bandit_tui.mdp.replanning import ScheduleMemory
 from bandit_tui.pac.why import Why
 
 

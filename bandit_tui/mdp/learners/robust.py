@@ -8,8 +8,8 @@ from bandit_tui.mdp.confidence import Sets
 from bandit_tui.mdp.experience import Experience
 from bandit_tui.mdp.logged import OpenSets
 from bandit_tui.mdp.method import Batch, Conclusion, Guarantee, Runner, Situation, Snapshot
-from bandit_tui.mdp.model_based import Replanning, ScheduleMemory
 from bandit_tui.mdp.planning import solve
+from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.mdp.worlds.mdp_log import MdpLog

@@ -5,8 +5,8 @@ import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp.method import Situation
-from bandit_tui.mdp.model_based import Replanning, ScheduleMemory
 from bandit_tui.mdp.planning import backward
+from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
 from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
