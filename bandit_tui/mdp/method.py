@@ -161,6 +161,10 @@ class MdpMethod(Component):
         """None if its count of samples is known beforehand."""
         return None
 
+    def seconds(self, world: World, setting: Setting, runs: int) -> float:
+        """A rough forecast of its time on one core, from which the default `runs` follows."""
+        return 0.0
+
     def check(self, world: World, setting: Setting) -> None:
         """Raise InputError if it cannot be run here, or could never finish."""
 

@@ -1,12 +1,24 @@
-"""The objective and the epsilon that suit a world, for when an experiment names none."""
+"""The objective, epsilon and runs that suit a world, for when an experiment names none."""
 
 import math
 from collections.abc import Sequence
 
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.model import Objective
+from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import World
+
+# What a method may take on one core, if the experiment leaves its size open.
+USUAL_SECONDS = 8
+
+
+def usual_runs(world: World, method: MdpMethod, setting: Setting) -> int:
+    """100, or fewer where so many would keep the user waiting."""
+    for runs in (100, 50, 20, 10, 5, 2):
+        if method.seconds(world, setting, runs) <= USUAL_SECONDS:
+            return runs
+    return 1
 
 
 def usual_objective(world: World, methods: Sequence[MdpMethod]) -> Objective:

@@ -7,13 +7,18 @@ import numpy as np
 
 from bandit_tui.arrays import Array
 from bandit_tui.components import Component
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, at
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.halting import Halting
 from bandit_tui.experiments.kind import import_all
 from bandit_tui.experiments.margins import RunValues
-from bandit_tui.experiments.mdp.defaults import usual_epsilon, usual_objective
+from bandit_tui.experiments.mdp.defaults import (
+    USUAL_SECONDS,
+    usual_epsilon,
+    usual_objective,
+    usual_runs,
+)
 from bandit_tui.experiments.mdp.record import MdpFrame, MdpRecord, MdpRuns
 from bandit_tui.experiments.mdp.report import LearnerReport, PlannerReport
 from bandit_tui.experiments.mdp.task import MdpTask
@@ -84,7 +89,9 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
         False,
         help="Start again after each episode; left out, true for mazes and for worlds with traps",
     )
-    runs: int = param(100, low=1, high=100_000, help="Independent repetitions")
+    runs: int = param(
+        100, low=1, high=100_000, help="Independent repetitions; left out, fewer for a slow method"
+    )
 
     def validate(self) -> None:
         if self.horizon and self.gamma is not None:
@@ -94,13 +101,29 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
         objective = self.objective
         if not self.chosen & set(self.exclusive):
             objective = usual_objective(problem, agents)
-        defaults: dict[str, object] = {"episodic": problem.in_episodes}
+        defaults: dict[str, object] = {"episodic": problem.in_episodes, "runs": 100}
         defaults["horizon"] = objective.horizon
         defaults["gamma"] = None if objective.horizon else objective.gamma
         _refuse_endless_plans(problem, objective)
         if "epsilon" not in self.chosen and not all(isinstance(a, Planner) for a in agents):
             defaults["epsilon"] = usual_epsilon(problem, objective)
+        # With a budget of the user's own, the wait is the user's choice.
+        if not self.chosen & {"runs", "budget"}:
+            chosen = {key: value for key, value in self.values().items() if key in self.chosen}
+            kind = type(self)(**defaults | chosen)
+            defaults["runs"] = min(kind._usual_runs(problem, agent) for agent in agents)
         return defaults
+
+    def _usual_runs(self, world: World, agent: MdpMethod) -> int:
+        with at(agent.name):
+            self.check(world, agent)
+            setting = self.setting(world, agent)
+            if (seconds := agent.seconds(world, setting, 1)) > USUAL_SECONDS:
+                raise InputError(
+                    f"one run would take about {seconds:,.0f} seconds; use a smaller world, or "
+                    "set budget, or set runs to wait for it"
+                )
+        return usual_runs(world, agent, setting)
 
     @property
     def objective(self) -> Objective:
