@@ -158,6 +158,9 @@ class BanditApp(LinkedApp, inherit_bindings=False):
         await self.work_through_inbox()
 
     async def work_through_inbox(self) -> None:
+        if self.leaving:
+            # Keys and results that were on their way have no screen left to act on.
+            return
         state = self.state
         await self.overlay.follow(state)
         while self.inbox.waiting and not state.working and not state.quitting:

@@ -137,6 +137,11 @@ class LinkedApp(App[None], inherit_bindings=False):
                 if sys.platform != "win32" and isinstance(self._driver, PacedDriver):
                     self._driver.end_frame()
 
+    @property
+    def leaving(self) -> bool:
+        """Whether `exit` has been called, after which Textual refuses to mount a widget."""
+        return self._exit
+
     def repaint(self) -> None:
         """Send the whole screen again, whatever the terminal is thought to show."""
         self.mirror.forget()
