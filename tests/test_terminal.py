@@ -57,6 +57,20 @@ def test_leaving_mid_run_restores_the_terminal_and_ends_the_workers(how):
         assert b"\n" not in terminal.received.rpartition(b"\x1b[?1049l")[2]
 
 
+def test_interrupting_a_burst_of_keys_exits_cleanly():
+    with Terminal([*APP, "--runs=20"]) as terminal:
+        terminal.until("? help")
+        start = len(terminal.received)
+        terminal.send("o\r" * 10)
+        # By its first frame, the burst is waiting for a lesson to be read.
+        terminal.until(lambda: QUESTION in terminal.received[start:])
+        terminal.send("\x03")
+        terminal.until_gone()
+        terminal.watch(0.1)
+        assert terminal.process.returncode == 0 and terminal.restored
+        assert b"Traceback" not in terminal.received
+
+
 def test_no_worker_outlives_a_killed_app():
     # With hang-ups ignored, only the workers' own watch can end them.
     with Terminal(["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *LONG]) as terminal:
@@ -214,6 +228,14 @@ def test_without_colour_series_differ_by_their_marks():
         assert {colour for _, colour in legend(terminal)} == {"default"}
         charts = "".join(row[32:] for row in terminal.text.splitlines()[1:24])
         assert len({mark for mark, _ in legend(terminal) if mark in charts}) == 5
+
+
+@pytest.mark.parametrize(("encoding", "is_ascii"), [("", False), ("ascii", True)])
+def test_the_c_locale_counts_as_utf_8_unless_ascii_is_asked_for(encoding, is_ascii):
+    env = {"LANG": "C", "LC_ALL": "", "LC_CTYPE": "", "PYTHONIOENCODING": encoding}
+    with Terminal([*APP, "run", "--runs=5", "--steps=20", "--jobs=1"], env=env) as terminal:
+        terminal.until("Pulls and bias")
+        assert terminal.received.decode().isascii() == is_ascii
 
 
 def test_an_ascii_terminal_gets_ascii():
