@@ -84,10 +84,12 @@ def _parser() -> _Parser:
     add("-p", "--problem", metavar=SYNTAX, help="the problem")
     add("--kind", help=", ".join(catalog.KINDS))
     for key, spec in SETTINGS.items():
+        # With no default, settings come in the order typed, which is that of their axes.
+        flag, words, unset = f"--{key}", _option_help(spec.help), argparse.SUPPRESS
         if spec.type is bool:
-            add(f"--{key}", action=argparse.BooleanOptionalAction, help=_option_help(spec.help))
+            add(flag, action=argparse.BooleanOptionalAction, default=unset, help=words)
         else:
-            add(f"--{key}", metavar="|".join(spec.choices) or "N", help=_option_help(spec.help))
+            add(flag, metavar="|".join(spec.choices) or "N", default=unset, help=words)
     add("--jobs", metavar="N", help="worker processes; never changes a number")
     add("--plugin", action="append", metavar="FILE.py", help="load your own agents and problems")
     add("--resume", action="store_true", help="(app) reopen what was on screen last time")
@@ -106,7 +108,7 @@ def parse(argv: list[str], command: str) -> Options:
     parsed, extra = _parser().parse_known_intermixed_args(argv)
     given = vars(parsed)
     if extra:
-        raise _unexpected(extra[0], [f"--{key}" for key in given if key != "source"])
+        raise _unexpected(extra[0], [f"--{key}" for key in given | SETTINGS if key != "source"])
     for key in ("json", "out", "scheduler", "check"):
         if given[key] and command != "run":
             raise InputError(f"--{key} belongs to `bandit-tui run`")
@@ -119,7 +121,7 @@ def parse(argv: list[str], command: str) -> Options:
         agent=parsed.agent or [],
         problem=parsed.problem,
         kind=parsed.kind,
-        settings={key: given[key] for key in SETTINGS if given[key] is not None},
+        settings={key: value for key, value in given.items() if key in SETTINGS},
         jobs=None if parsed.jobs is None else read_jobs(parsed.jobs),
         plugin=[expand(path) for path in parsed.plugin or []],
         resume=parsed.resume,

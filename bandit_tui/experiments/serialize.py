@@ -262,6 +262,16 @@ def from_table(
     return experiment
 
 
+def merged(table: Table, overrides: Table) -> Table:
+    """`table` with `overrides`. Its own lists keep their order as axes, and new ones follow."""
+    kept = {
+        key: value
+        for key, value in table.items()
+        if key not in overrides or isinstance(value, list | tuple)
+    }
+    return kept | overrides
+
+
 def to_table(experiment: Experiment) -> Table:
     """The experiment with every default filled in."""
     table: Table = {key: text for key, text in asdict(experiment.notes).items() if text}

@@ -24,6 +24,7 @@ from bandit_tui.experiments.serialize import (
     Table,
     from_table,
     kind_for,
+    merged,
     read_problem,
     to_table,
 )
@@ -136,7 +137,7 @@ def overlaid(table: Table, overrides: Table) -> Table:
     if "agents" in overrides or "problem" in overrides:
         # What it says about itself would no longer be true.
         dropped.update(NOTES, ["claims", "view", "try"])
-    return {key: value for key, value in table.items() if key not in dropped} | overrides
+    return merged({key: value for key, value in table.items() if key not in dropped}, overrides)
 
 
 def _usual_agents(kind: str) -> object:

@@ -93,7 +93,7 @@ def table_experiment(
     if "agents" in options:
         table.pop("caption", None)
         table["view"] = {"verdict": True}
-    table |= options | {"kind": kind, "problem": problem}
+    table = serialize.merged(table, options | {"kind": kind, "problem": problem})
     if "delta" not in catalog.KINDS[kind].params:
         table.pop("delta", None)
     return table
