@@ -185,3 +185,29 @@ def test_in_a_jupyter_kernel(cell):
     assert cell("%matplotlib inline\nfigure = result.plot()") == []
     (picture,) = cell("figure")
     assert "image/png" in picture
+
+
+def test_a_list_of_dicts_is_a_deck(tmp_path):
+    first = {"title": "First", "agents": ["ucb"], "steps": 20}
+    second = {"agents": ["naive"], "problem": {"type": "bernoulli", "means": [0.2, 0.8]}}
+    deck = bandit_tui.run([first, second], runs=3)
+    assert isinstance(deck, bandit_tui.DeckResult) and "1 of 2: First" in repr(deck)
+    alone = [bandit_tui.run(table, runs=3).to_dict() for table in (first, second)]
+    assert deck.to_dict()["slides"] == alone
+    deck.save(tmp_path / "deck.json")
+    assert bandit_tui.run(tmp_path / "deck.json").to_dict() == deck.to_dict()
+    mixed = bandit_tui.run(["testbed", first], runs=3, steps=10)
+    assert [len(slide[0].curves["step"]) for slide in mixed] == [10, 10]
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ([{"agents": ["ucb"]}, {"agents": ["nobody"]}], "slide 2: .*nobody"),
+        (["testbed", 3], "source 2: a source is"),
+        (3, "a source is"),
+    ],
+)
+def test_a_bad_source_is_named(source, said):
+    with pytest.raises(bandit_tui.InputError, match=said):
+        bandit_tui.run(source)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, overload
 
 from bandit_tui.api.results import DeckResult, Result
 from bandit_tui.components import Component
-from bandit_tui.errors import InputError, at
+from bandit_tui.errors import InputError, at, quoted
+from bandit_tui.experiments.serialize import Table, merged
 from bandit_tui.figures.on_screen import saved_screen
 from bandit_tui.figures.played import Played
 from bandit_tui.files import deck_exports, decks, experiments
@@ -22,6 +23,28 @@ if TYPE_CHECKING:
 
 # An agent or a problem: "ucb:c=2", {"type": "ucb", "c": 2}, or an instance.
 Part = str | Mapping[str, object] | Component
+# A lesson's name, a path, or a dict shaped like an experiment file.
+Source = str | PathLike[str] | Mapping[str, object]
+
+
+def _name(source: object) -> str:
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"a source is a lesson's name, a path or a dict, not {quoted(source)}")
+    return str(fspath(source))
+
+
+def _with_frame(table: Mapping[str, object]) -> Table:
+    if "problem" not in table:
+        return dict(table)
+    return {**table, "problem": with_frame_read(table["problem"])}
+
+
+def _slide_sources(sources: Sequence[Source]) -> list[str | Table]:
+    read: list[str | Table] = []
+    for number, source in enumerate(sources, 1):
+        with at(f"source {number}"):
+            read.append(_with_frame(source) if isinstance(source, Mapping) else _name(source))
+    return read
 
 
 def _run_deck(
@@ -55,7 +78,7 @@ def run(
 
 @overload
 def run(
-    source: list[str] | list[Path] | tuple[str | PathLike[str], ...],
+    source: list[str] | list[Path] | list[dict[str, Any]] | list[Source] | tuple[Source, ...],
     *,
     agents: Sequence[Part] | None = None,
     problem: "Part | DataFrame | None" = None,
@@ -68,7 +91,7 @@ def run(
 
 @overload
 def run(
-    source: str | PathLike[str] | Sequence[str | PathLike[str]],
+    source: str | PathLike[str] | Sequence[Source],
     *,
     agents: Sequence[Part] | None = None,
     problem: "Part | DataFrame | None" = None,
@@ -81,11 +104,7 @@ def run(
 
 
 def run(
-    source: str
-    | PathLike[str]
-    | Sequence[str | PathLike[str]]
-    | Mapping[str, object]
-    | None = None,
+    source: Source | Sequence[Source] | None = None,
     *,
     agents: Sequence[Part] | None = None,
     problem: "Part | DataFrame | None" = None,
@@ -107,14 +126,13 @@ def run(
     overrides = settings | {"agents": agents, "problem": problem}
     given = {key: value for key, value in overrides.items() if value is not None}
     if isinstance(source, Mapping):
-        given = dict(source) | given
+        given = merged(dict(source), given)
         source = None
-    if "problem" in given:
-        given["problem"] = with_frame_read(given["problem"])
+    given = _with_frame(given)
     if isinstance(source, Sequence) and not isinstance(source, str):
-        deck = decks.load([fspath(each) for each in source], given)
+        deck = decks.load_mixed(_slide_sources(source), given)
         return _run_deck(deck, plugin_files, jobs, scheduler)
-    name = None if source is None else fspath(source)
+    name = None if source is None else _name(source)
     if name and decks.is_deck([name]):
         return _run_deck(decks.load([name], given), plugin_files, jobs, scheduler)
     experiment = experiments.load(name, given)

@@ -33,7 +33,7 @@ class Slide:
     file: Path | None = None
     experiment: Experiment | None = None
     error: str = ""
-    # What the deck file holds for a "#name".
+    # What the deck file holds for a "#name", or the table that a program gave.
     inline: Table | None = field(default=None, compare=False, repr=False)
     stamps: tuple[Stamp, ...] = field(default=(), compare=False, repr=False)
 
@@ -84,8 +84,25 @@ def load(
     sources: Sequence[str], overrides: Table | None = None, warn: Warn = warnings.warn
 ) -> Deck:
     """A slide that cannot be read is kept, as broken. A deck that cannot be is an InputError."""
-    overrides = overrides or {}
-    deck = listed(sources)
+    return _with_slides_read(listed(sources), overrides or {}, warn)
+
+
+def load_mixed(sources: Sequence[str | Table], overrides: Table) -> Deck:
+    """As `load`, but a source may also be a table shaped like an experiment file."""
+    names = [source for source in sources if isinstance(source, str)]
+    if len(names) == len(sources):
+        return load(names, overrides)
+    parts = [
+        listed([source]) if isinstance(source, str) else Deck("", (Slide(inline=source),))
+        for source in sources
+    ]
+    slides = tuple(slide for part in parts for slide in part.slides)
+    _check_length(slides, "the deck")
+    stamps = tuple(stamp for part in parts for stamp in part.stamps)
+    return _with_slides_read(Deck("", slides, stamps=stamps), overrides, warnings.warn)
+
+
+def _with_slides_read(deck: Deck, overrides: Table, warn: Warn) -> Deck:
     slides = tuple(_read(slide, overrides, warn) for slide in deck.slides)
     _check_overrides(slides, overrides)
     return replace(deck, slides=slides, overrides=overrides)
@@ -124,10 +141,13 @@ def listed(sources: Sequence[str]) -> Deck:
     path = deck_path(sources[0], Path()) if len(sources) == 1 else None
     top = read_listing(path, stamps) if path else Listing("", "", list(sources), {}, Path(), None)
     slides = tuple(islice(_walk(top, (), stamps), MAX_SLIDES + 1))
-    if len(slides) > MAX_SLIDES:
-        place = path or "the deck"
-        raise InputError(f"{place}: it is past the limit of {MAX_SLIDES} slides; split it")
+    _check_length(slides, path or "the deck")
     return Deck(top.title, slides, tuple(sources), top.file, top.caption, {}, tuple(stamps))
+
+
+def _check_length(slides: Sequence[Slide], place: Path | str) -> None:
+    if len(slides) > MAX_SLIDES:
+        raise InputError(f"{place}: it is past the limit of {MAX_SLIDES} slides; split it")
 
 
 def _walk(listing: Listing, within: tuple[Path, ...], stamps: list[Stamp]) -> Iterator[Slide]:
@@ -176,6 +196,8 @@ def _read(slide: Slide, overrides: Table, warn: Warn) -> Slide:
     def read(options: Table) -> Experiment:
         if slide.file and slide.source.startswith(INLINE):
             return _read_inline(slide, slide.file, options, warn, attach_stamped)
+        if slide.inline is not None:
+            return experiments.load(None, experiments.overlaid(slide.inline, options), warn)
         if slide.file and deck_path(slide.source, Path()):
             read_listing(slide.file, [])  # Raises whatever is wrong with that deck.
         if slide.source == "-":
