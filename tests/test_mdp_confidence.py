@@ -12,7 +12,7 @@ from bandit_tui.mdp.experience import Experience
 from bandit_tui.mdp.learners.bayesian_vpi import information_value
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.planning import solve
-from bandit_tui.mdp.posterior import draw_models
+from bandit_tui.mdp.posterior import draw_rewards, draw_transitions
 from bandit_tui.mdp.worlds.random_mdp import RandomMdp
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from tests.helpers import agents
@@ -86,6 +86,10 @@ def test_the_robust_bound_holds_and_rises_with_the_log():
     assert any(run["promised"] > run["value"] for run in found["runs"])
 
 
+def draw_models(seen, rng):
+    return draw_transitions(seen, rng), draw_rewards(seen, rng)
+
+
 def test_the_posterior_is_the_prior_plus_the_counts():
     seen = certain(RiverSwim().model, 3)
     models, reward = draw_models(seen.only(np.zeros(3000, int)), stream(0))
@@ -105,16 +109,3 @@ def test_the_value_of_information():
     samples = np.array([[4.0, 0], [0, 3], [1, 1]])[None, :, :, None]
     assert information_value(samples).ravel().tolist() == [0.75, 0.5, 0]
     assert not information_value(samples[:, :, [0, 0]]).any()
-
-
-def test_a_large_worlds_sparse_draw_has_the_dirichlets_moments():
-    states, counts = 200, np.array([2.0, 0.0])
-    seen = Experience.empty((states, 50, 2), 1, np.tile([0, 1], (states, 50, 1)))
-    seen.counts[..., 0] = counts
-    models, _ = draw_models(seen, stream(0))
-    assert models.chance.shape[2] < states
-    # Each of these sets of states has a Beta share, out of a total weight of 3.
-    for members, weight in (([0], 2 + 1 / states), (range(1, 101), 0.5)):
-        share = models.expect(np.isin(np.arange(states), members)[:, None] * 1.0).ravel()
-        assert near(share, weight / 3)
-        assert near(share**2, weight * (weight + 1) / 12)

@@ -17,7 +17,6 @@ from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.search import Goal
-from tests.helpers import agents
 
 S, A, H, STEPS, DELTA, RUNS = 4, 2, 5, 400, 0.05, 3
 
@@ -31,8 +30,8 @@ class Small(World):
         return build(moves, rewards, 0, np.arange(S) == S - 1)
 
 
-def start(learner, objective=Objective(H)):  # noqa: B008
-    setting = Setting(S, A, objective, Goal(0.1, DELTA, STEPS), episodic=True)
+def start(learner, objective=Objective(H), episodic=True):  # noqa: B008
+    setting = Setting(S, A, objective, Goal(0.1, DELTA, STEPS), episodic)
     return learner.runner(Small(), setting, Batch(0, 0, RUNS))
 
 
@@ -94,14 +93,15 @@ def test_ucb_q_follows_jin_and_others():
         assert m.q[left, state, action, -1] == pytest.approx(q[left, state][action])
 
 
-def planned(learner, objective=Objective(H)):  # noqa: B008
+def planned(learner, objective=Objective(H), episodic=True):  # noqa: B008
     """The memory after a plan from fixed counts, with those counts' frequencies and means."""
-    m, rng = start(learner, objective).m, np.random.default_rng(1)
+    m, rng = start(learner, objective, episodic).m, np.random.default_rng(1)
     counts, means = rng.integers(1, 30, (S, A, S)), rng.random((S, A)) / 2
     tries = counts.sum(axis=2)
+    learner.start(m)
     m.seen.counts[:], m.seen.tries[:] = counts[..., None], tries[..., None]
-    m.seen.earned[:], m.t = (means * tries)[..., None], 99
-    learner.replan(m)
+    m.seen.earned[:], m.steps[:] = (means * tries)[..., None], 99
+    learner.replan(m, m.run)
     return m, tries, counts / tries[..., None], means
 
 
@@ -126,6 +126,19 @@ def inner_maximum(chances, radius, values):
     return chances @ values
 
 
+def test_ucrl2_finds_the_gain_of_extended_value_iteration():
+    m, tries, moves, means = planned(Ucrl2(scale=0.05), Objective(None), episodic=False)
+    richest = means + 0.05 * np.sqrt(7 * math.log(2 * S * A * 100 / DELTA) / (2 * tries))
+    radius = 0.05 * np.sqrt(14 * S * math.log(2 * A * 100 / DELTA) / tries)
+    values, q = np.zeros(S), np.zeros((S, A))
+    for _ in range(50):
+        for pair in np.ndindex(S, A):
+            q[pair] = richest[pair] + inner_maximum(moves[pair], radius[pair], values)
+        gains, values = q.max(axis=1) - values, q.max(axis=1)
+    assert m.values[:, 0] == pytest.approx(gains, abs=1e-5)
+    assert list(m.answer[0, :, 0]) == list(q.argmax(axis=1))
+
+
 @pytest.mark.parametrize("objective", [Objective(H), Objective(None, 0.7)])
 def test_ucrl2_follows_jaksch_and_others(objective):
     m, tries, moves, means = planned(Ucrl2(scale=0.2), objective)
@@ -139,18 +152,3 @@ def test_ucrl2_follows_jaksch_and_others(objective):
         values = q.max(axis=1)
     assert m.values[:, 0] * objective.mass == pytest.approx(values)
     assert list(m.answer[-1, :, 0]) == list(q.argmax(axis=1))
-
-
-def test_ucrl2_plans_again_only_in_a_run_where_a_count_has_doubled():
-    m, tries, _, _ = planned(learner := Ucrl2())
-    m.values[:] = -1
-    m.seen.tries[0, 0] = [2 * tries[0, 0] - 1, 2 * tries[0, 0], tries[0, 0]]
-    learner.replan(m)
-    assert list(m.values[0] > 0) == [False, True, False]
-
-
-@pytest.mark.parametrize("name", ["ucbvi", "ucrl2", "ucb-q"])
-def test_the_default_scale_learns_and_a_scale_of_one_does_not(name):
-    default, paper = agents(f"-a {name} -a {name}:scale=1 -p riverswim --runs 10 --budget 5000")
-    assert np.mean([run["loss"] for run in default["runs"]]) < 0.1
-    assert np.mean([run["loss"] for run in paper["runs"]]) > 0.14

@@ -13,7 +13,7 @@ from bandit_tui.components import Component, normal_keys
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.measures import Measure, Reading, Theory
-from bandit_tui.experiments.report import Report
+from bandit_tui.experiments.report import Fields, Report
 from bandit_tui.experiments.verdicts import Standing
 from bandit_tui.params import param
 
@@ -119,8 +119,9 @@ class Kind(Component, ABC, Generic[P, A, R]):
     def fitted(self, problem: P, agents: Sequence[A]) -> Self:
         """With whatever was not chosen set to suit this problem and these agents."""
         defaults = self.defaults_for(problem, agents)
-        if not defaults:
-            return self
+        return self.with_defaults(defaults) if defaults else self
+
+    def with_defaults(self, defaults: dict[str, object]) -> Self:
         chosen = {key: value for key, value in self.values().items() if key in self.chosen}
         fitted = type(self)(**defaults | chosen)
         fitted._fill_in("_chosen", self.chosen)
@@ -182,6 +183,10 @@ class Kind(Component, ABC, Generic[P, A, R]):
     def theory(self, measure: Measure, problem: P, agent: A, record: R) -> list[Theory]:
         """What is known of that measure here, if its assumptions hold."""
         return []
+
+    def facts(self, problem: P) -> Fields:
+        """What the result says of the problem itself."""
+        return {}
 
     def ranking(
         self, experiment: "Experiment[Self, P, A]", records: Sequence[R]

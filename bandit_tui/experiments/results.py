@@ -105,10 +105,10 @@ class Results(Generic[K_co, P_co, A_co, R]):
         return fields | {"guarantee": exported_guarantee(self.experiment, str(fields["guarantee"]))}
 
     def _place_fields(self, point: Point) -> Fields:
-        fields: Fields = {"at": dict(point.at)}
+        fields: Fields = {"at": dict(point.at)} | point.job.kind.facts(point.job.problem)
         settings = point.job.kind.values()
         if following := sorted(self.experiment.following):
-            fields["fitted"] = {key: settings[key] for key in following}
+            fields["fitted"] = {key: settings.get(key) for key in following}
         if point.at and (names := point.job.problem.names()) != self.experiment.problem.names():
             fields["names"] = names
         return fields
@@ -126,6 +126,10 @@ class Results(Generic[K_co, P_co, A_co, R]):
             fields["checksum"] = problem.checksum
         if verdict := verdict_of(self.experiment):
             fields["data"] = verdict.fields()
+        first, *others = (kind.facts(place) for kind, place in self.experiment.places.values())
+        # A fact that differs along an axis stands only with each point.
+        for key, value in first.items():
+            fields[key] = value if all(other.get(key) == value for other in others) else None
         fields["agents"] = self.agent_fields()
         notes = [
             note for place in self.experiment.places.values() for note in place.problem.caveats()

@@ -139,9 +139,18 @@ def optimum(chain: Chain, reward: Floats, objective: Objective) -> Worth:
     """The worth of an optimal policy."""
     if objective.horizon:
         return deque(worth_by_steps_left(chain, reward, objective.horizon + 1), maxlen=1)[0]
-    # Sweeps find a first policy: one that has heard of distant rewards.
-    affordable = max(1, int(2e8 / chain.chance.size))
-    returns = np.zeros(chain.states)
-    for _ in range(min(2 * chain.states, affordable)):
-        actions, returns = backup(chain, reward, objective.gamma, returns)
-    return improve_fully(chain, reward, objective, actions[None])[1]
+    return best_policy(chain, reward, objective)[1]
+
+
+def best_policy(
+    chain: Chain, reward: Floats, objective: Objective, guess: Ints | None = None
+) -> tuple[Ints, Worth]:
+    """An optimal discounted policy, and its worth."""
+    if guess is None:
+        # Sweeps find a first policy: one that has heard of distant rewards.
+        affordable = max(1, int(2e8 / chain.chance.size))
+        returns = np.zeros(chain.states)
+        for _ in range(min(2 * chain.states, affordable)):
+            actions, returns = backup(chain, reward, objective.gamma, returns)
+        guess = actions[None]
+    return improve_fully(chain, reward, objective, guess)

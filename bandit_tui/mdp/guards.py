@@ -17,6 +17,7 @@ M = TypeVar("M", bound=WalkMemory)
 # What the walk tells a learner, and the methods that it relies on.
 _READ_ONLY = {"setting", "states", "actions", "runs", "horizon", "gamma", "low", "high", "starts"}
 _READ_ONLY |= {"seen", "run", "live", "t", "state", "action", "left", "fresh", "coin", "dice"}
+_READ_ONLY |= {"allowed", "bars", "choosing_in", "average"}
 _READ_ONLY |= {"_action_places", *vars(WalkMemory)}
 # The screen shows these as a certificate, so only a learner that claims one may set them.
 _CERTIFICATE = {"known", "upper", "lower", "gap", "margin"}

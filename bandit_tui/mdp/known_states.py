@@ -45,6 +45,8 @@ M = TypeVar("M", bound=KnownMemory, default=KnownMemory)
 
 def transition_leverage(setting: Setting) -> float:
     """The most that an L1 error of 1 in every transition can move a value."""
+    if setting.objective.average:
+        return math.inf
     horizon, gamma = setting.objective
     return (horizon - 1) / 4 if horizon else gamma / (2 * (1 - gamma))
 

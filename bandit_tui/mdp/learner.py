@@ -1,5 +1,6 @@
 """A learner that walks the world: it acts, and learns from what follows."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar, Generic
@@ -8,6 +9,8 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Array, Floats, Ints
+from bandit_tui.mdp import forecasts
+from bandit_tui.mdp.linear import LARGE
 from bandit_tui.mdp.memory import Step, WalkMemory
 from bandit_tui.mdp.method import GROUP_NUMBERS, Batch, MdpMethod, Runner
 from bandit_tui.mdp.setting import Setting
@@ -23,6 +26,10 @@ class Learner(MdpMethod, Generic[M]):
     # A learner that keeps more names its subclass of WalkMemory here, and as in Learner[QMemory].
     memory_type: ClassVar[type[WalkMemory]] = WalkMemory
     has_discount: ClassVar[bool] = True
+    # Whether the walk counts transitions and rewards for it, in `m.seen`.
+    has_model: ClassVar[bool] = False
+    # Whether, for the average reward, its policy has one row. Otherwise it is told of blocks.
+    is_stationary: ClassVar[bool] = False
 
     def start(self, m: M) -> None:
         """Prepare the memory before the first step."""
@@ -43,6 +50,7 @@ class Learner(MdpMethod, Generic[M]):
         m.coin = np.ones(m.runs)
         for row, state in np.ndindex(policy.shape[:2]):
             m.left, m.state = np.full(m.runs, row + 1), np.full(m.runs, state)
+            m.choosing_in = m.state
             policy[row, state] = self.act(m)
         return policy
 
@@ -79,15 +87,26 @@ class Learner(MdpMethod, Generic[M]):
 
     def numbers_per_run(self, world: World, setting: Setting) -> int:
         """The size of its largest table, which decides how many runs go together."""
-        return max(world.model.chain.chance.size, setting.objective.phases * setting.states)
+        chain = world.model.chain
+        table = chain.chance.size
+        if chain.successor is None and chain.states >= LARGE and not self.has_model:
+            table = chain.states * chain.actions
+        return max(table, setting.objective.phases * setting.states)
 
     def group_size(self, world: World, setting: Setting) -> int:
         size = min(1000, GROUP_NUMBERS // self.numbers_per_run(world, setting))
         # With so few runs on the last axis, numpy is quicker on one.
         return size if size >= 8 else 1
 
+    def seconds(self, world: World, setting: Setting, runs: int) -> float:
+        if self.has_model:
+            return super().seconds(world, setting, runs)
+        size = min(runs, self.group_size(world, setting))
+        stepping = math.ceil(runs / size) * forecasts.steps(setting, size)
+        return stepping + forecasts.scoring(world, setting, runs)
+
     def default_budget(self, world: World, setting: Setting) -> int:
-        return 5000
+        return world.usual_budget
 
     def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
         return Walk(self, world, setting, batch)

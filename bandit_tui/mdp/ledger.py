@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.arrays import Floats, Ints
+from bandit_tui.arrays import Bools, Floats, Ints, accumulate
 
 
 def marks(budget: float) -> Ints:
@@ -25,23 +25,57 @@ class Totals(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, runs: int) -> None:
+    def __init__(self, runs: int, budget: float) -> None:
         self.now = Totals(*np.zeros((5, runs)))
+        self._marks = marks(budget)
+        # By mark: each run's totals there, shaped (total, run), or NaN if it did not step on it.
+        self._at_marks: dict[int, Floats] = {}
         self._history = [self.now]
 
     def note(self, totals: Totals) -> None:
-        """Keep a moment on the way."""
+        """Keep a moment at one end of a leap."""
         self._history.append(totals)
+
+    def add(self, steps: Ints, reward: Floats, regret: Floats, ended: Bools) -> None:
+        """Book each run's first `steps` of a stretch. The rest of the (step, run) tables is 0."""
+        before, runs = self.now, len(steps)
+        gathered, lost = before.reward + accumulate(reward), before.regret + accumulate(regret)
+        episodes = before.episodes + accumulate(ended.astype(float))
+        last_end = np.maximum.accumulate(np.where(ended, np.arange(len(ended))[:, None], -1))
+
+        def totals(taken: Ints, run: Ints) -> Totals:
+            place = np.maximum(taken - 1, 0), run
+            # The returns of all episodes so far add up to the reward at the end of the last.
+            end = last_end[place]
+            returns = np.where(end < 0, before.returns[run], gathered[end, run])
+            return Totals(
+                before.steps[run] + taken, gathered[place], lost[place], episodes[place], returns
+            )
+
+        self.now = totals(steps, np.arange(runs))
+        first, last = self._marks.searchsorted([before.steps, self.now.steps], "right")
+        run = np.flatnonzero(first < last)
+        while len(run):
+            mark = first[run]
+            there = np.array(totals(self._marks[mark] - before.steps[run].astype(np.int64), run))
+            for number in set(mark.tolist()):
+                if number not in self._at_marks:
+                    self._at_marks[number] = np.full((5, runs), np.nan)
+                self._at_marks[number][:, run[mark == number]] = there[:, mark == number]
+            first[run] += 1
+            run = np.flatnonzero(first < last)
 
     def at(self, steps: Floats) -> Totals:
         """The totals at steps shaped (point, run).
 
         Within a leap the policy is fixed, so a straight line joins the moments around it.
         """
-        history = np.array([*self._history, self.now])
+        history = np.array([*self._history, *self._at_marks.values(), self.now])
+        # Each run's moments in order, with the marks that it missed at the end.
+        history = np.take_along_axis(history, history[:, :1].argsort(axis=0), axis=0)
         passed = history[:, 0]
         after = np.stack([np.searchsorted(p, s) for p, s in zip(passed.T, steps.T, strict=True)], 1)
-        after, run = np.clip(after, 1, len(passed) - 1), np.arange(passed.shape[1])
+        after, run = np.maximum(after, 1), np.arange(passed.shape[1])
         start, end = passed[after - 1, run], passed[after, run]
         share = (steps - start) / np.maximum(end - start, 1)
         sums = history.transpose(1, 0, 2)

@@ -43,3 +43,14 @@ def by_sweeps(moves: Chain, gamma: float, paid: Floats, tolerance: float) -> Flo
             return None
         # The rest of the series is summed as if every state changed alike.
         returns = returns + change + (mass - 1) * change.mean()
+
+
+def returns_of(moves: Chain, gamma: float, paid: Floats, tolerance: float) -> Floats:
+    """In a large chain, for several kinds of pay, shaped (state, kind)."""
+    quick = [by_sweeps(moves, gamma, kind, tolerance) for kind in paid.T]
+    if all(returns is not None for returns in quick):
+        return np.array(quick).T
+    if moves.successor is None:
+        system = np.eye(moves.states) - gamma * moves.chance[:, 0]
+        return np.asarray(np.linalg.solve(system, paid), float)
+    return solver(moves, gamma)(paid)

@@ -14,6 +14,11 @@ from bandit_tui.mdp.world import Layout, World
 _MOVES = (0, -1), (1, 0), (0, 1), (-1, 0)
 
 
+def maze_budget(states: int) -> int:
+    """Steps in which news of a distant goal can travel back to the start."""
+    return max(20_000, 400 * states)
+
+
 class Maze(World):
     arrows = "←↓→↑"
 
@@ -74,6 +79,10 @@ class Maze(World):
                     queue.append(neighbour)
         to_goals = [steps for state, steps in distance.items() if self.cells[state] == "G"]
         return max(20, 3 * max(to_goals, default=0))
+
+    @property
+    def usual_budget(self) -> int:
+        return maze_budget(len(self.cells))
 
     def state_name(self, state: int) -> str:
         cell = self.cells[state]

@@ -37,11 +37,13 @@ class WalkMemory:
         self.setting, self.rng = setting, rng
         self.states, self.actions, self.runs = seen.tries.shape
         self.horizon, self.gamma = setting.objective
+        # With the average reward, `horizon` is how far a learner looks if it needs a horizon.
+        self.average = False
         self.low, self.high = reward_range
         # The states that an episode can start in.
         self.starts = starts
         # By (state, action): false where the world bars the action.
-        self.allowed = allowed
+        self.allowed, self.bars = allowed, not allowed.all()
         # Brought up to date after each stretch of steps.
         self.seen = seen
         self.run = np.arange(self.runs)
@@ -53,6 +55,8 @@ class WalkMemory:
         # The steps taken so far.
         self.t = 0
         self.state: Ints = np.zeros(self.runs, np.intp)
+        # Where the next action is taken: the state, but while it learns, the next state.
+        self.choosing_in: Ints = self.state
         self.action: Ints = np.zeros(self.runs, np.intp)
         # The steps left in the episode or block, this one included. With a discount it is 1.
         self.left: Ints = np.full(self.runs, setting.objective.phases)
@@ -71,20 +75,36 @@ class WalkMemory:
     def table(self, fill: float = 0.0) -> Floats:
         return np.full((self.states, self.actions, self.runs), float(fill))
 
-    def options(self, table: Floats, state: Ints) -> Floats:
+    def rows(self, table: Floats, state: Ints) -> Floats:
         """Each run's row of `table` for its own state, shaped (actions, runs)."""
         return np.asarray(table.take(state * self._state_size + self._option_places))
 
+    def options(self, table: Floats, state: Ints) -> Floats:
+        """As `rows`, but a barred action has the lowest entry of the allowed ones."""
+        rows = self.rows(table, state)
+        if not self.bars:
+            return rows
+        allowed = self.allowed[state % self.states].T
+        return np.where(allowed, rows, np.where(allowed, rows, rows.max(axis=0)).min(axis=0))
+
     def best(self, scores: Array) -> Ints:
         """Each run's highest-scoring action, with ties broken at random."""
+        if self.bars:
+            scores = np.where(self.allowed[self.choosing_in].T, scores, -np.inf)
         return argmax(scores, self.dice)
+
+    def at_random(self) -> Ints:
+        """For each run, any allowed action."""
+        if self.bars:
+            return self.best(np.zeros((self.actions, self.runs)))
+        return np.array(self.dice * self.actions, np.intp)
 
     def explore(self, action: Ints, chance: float) -> Ints:
         """`action`, with each run's choice swapped for a uniform one with probability `chance`."""
         exploring = self.coin < chance
         if not np.count_nonzero(exploring):
             return action
-        return np.where(exploring, (self.dice * self.actions).astype(np.intp), action)
+        return np.where(exploring, self.at_random(), action)
 
     def taken(self, table: Floats) -> Floats:
         """Each run's entry in `table` for its latest state and action."""

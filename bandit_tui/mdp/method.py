@@ -69,7 +69,7 @@ class Situation(NamedTuple):
     now: Snapshot
     # The gap that decides halting: at the worst start in episodes, or else where it stands.
     gap: float
-    # None with a discount.
+    # None with a discount, and for the average reward.
     horizon: int | None
     state_name: Callable[[int], str]
 
@@ -99,6 +99,7 @@ class Conclusion:
     upper: Floats | None = None
     # A planner's answer in the world's own units, by state.
     returns: Floats | None = None
+    bias: Floats | None = None
     # What a walk gathered on its way.
     ledger: Ledger | None = None
     # More for the result, by name: an array with an entry for each run.

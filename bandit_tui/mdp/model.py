@@ -10,20 +10,35 @@ from bandit_tui.arrays import Bools, Floats, Ints
 
 
 class Objective(NamedTuple):
-    """The sum of `horizon` rewards or, with no horizon, of all rewards discounted by `gamma`."""
+    """The sum of `horizon` rewards or, with no horizon, of all rewards discounted by `gamma`.
+
+    With neither a horizon nor a discount, it is the long-run reward per step.
+    """
 
     horizon: int | None
     gamma: float = 1.0
 
     @property
+    def average(self) -> bool:
+        return not self.horizon and self.gamma == 1
+
+    @property
     def mass(self) -> float:
         """The return of a constant reward of 1. Values are returns divided by this."""
+        if self.average:
+            return 1
         return self.horizon or 1 / (1 - self.gamma)
 
     @property
     def phases(self) -> int:
         """The rows of a policy. Row h - 1 is for h steps left."""
         return self.horizon or 1
+
+
+AVERAGE = Objective(None)
+# What is best with this discount has the best gain, to a millionth of the span of its bias.
+# Unlike the average, it also ranks the policies of a model whose states cannot all be reached.
+NEARLY_AVERAGE = Objective(None, 1 - 1e-6)
 
 
 @dataclass(frozen=True, eq=False)

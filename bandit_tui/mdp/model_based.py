@@ -44,6 +44,8 @@ M = TypeVar("M", bound=PlanMemory, default=PlanMemory)
 class ModelBased(Learner[M]):
     memory_type: ClassVar[type[WalkMemory]] = PlanMemory
     has_discount: ClassVar[bool] = False
+    has_model: ClassVar[bool] = True
+    is_stationary: ClassVar[bool] = True
     # Whether `learn` must see every step that is not leapt over.
     watches_steps: ClassVar[bool] = False
 
@@ -57,7 +59,7 @@ class ModelBased(Learner[M]):
         planned: Ints = m.plan[m.left - _ONE, m.state, m.run]
         if m.wander is None:
             return planned
-        passed: Bools = np.add.accumulate(m.options(m.wander, m.state)) > m.coin
+        passed: Bools = np.add.accumulate(m.rows(m.wander, m.state)) > m.coin
         return np.where(passed[-1], passed.argmax(axis=0), planned)
 
     def chances(self, m: M) -> Floats:

@@ -3,8 +3,18 @@
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.mdp.model import Objective
+from bandit_tui.mdp.model import NEARLY_AVERAGE, Objective
 from bandit_tui.mdp.planning import Models, Plan, backward, chosen, discounted_returns, greedy
+
+# Multiples of a paper's bonus that are worth a study.
+SCALES = (1e-4, 1e-3, 0.01, 0.1, 1)
+
+
+def scale_remarks(scale: float, tuned: float) -> list[str]:
+    """What a reader must know of a learner whose bonus is `scale` times its paper's."""
+    if scale < 1:
+        return ["its bonus is smaller than its paper's, so it can stay on a wrong action for good"]
+    return [f"with its paper's bonus it learns very slowly; scale={tuned:g} is faster, but risky"]
 
 
 def shed_lowest(chance: Floats, values: Floats, radius: Floats) -> Floats:
@@ -34,6 +44,8 @@ def optimistic_plan(
 ) -> Plan:
     """`guess` holds values by (state, run) for a discounted plan to start from."""
     bands = models.bands()
+    if objective.average:
+        objective = NEARLY_AVERAGE
 
     def worth(later: Floats) -> Floats:
         top, ahead = later.max(axis=0), np.empty(reward.shape)
@@ -49,7 +61,7 @@ def optimistic_plan(
         kept = best_case(models, radius, returns)
         highest = returns.max(axis=0)
         policy, best = greedy(reward + objective.gamma * (highest + kept.expect(returns - highest)))
-        if abs(best - returns).max() < 1e-9 * (1 + returns.max()):
+        if abs(best - returns).max() < min(1e-9 * (1 + returns.max()), 1e-5):
             break
         # Each state is worth what it earns until the shed mass moves it to the best state, plus
         # that state's worth times the discount by then.

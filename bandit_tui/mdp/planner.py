@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
+from bandit_tui.mdp import average
 from bandit_tui.mdp.method import Batch, Conclusion, Guarantee, MdpMethod, Runner, Snapshot
 from bandit_tui.mdp.model import Mdp, Objective
 from bandit_tui.mdp.setting import Setting
@@ -23,6 +24,15 @@ class Sweep(NamedTuple):
     lower: Floats
     upper: Floats
     solved: bool = False
+    # For the average reward, where the returns are gains.
+    bias: Floats | None = None
+
+
+def solved_on_average(model: Mdp, number: int, policy: Ints) -> Sweep:
+    """The last sweep for the average reward, which removes what error the others have left."""
+    gain, bias, policy, _ = average.solve(model.chain, model.excess, policy)
+    gains = np.full(len(bias), gain)
+    return Sweep(number, policy, gains, gains, gains, solved=True, bias=bias)
 
 
 class Planner(MdpMethod):
@@ -95,5 +105,6 @@ class Planning(Runner):
             lower=values,
             upper=values,
             returns=last.returns + model.origin * self.objective.mass,
+            bias=last.bias,
             findings={"sweeps": np.array([last.number])},
         )

@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_tui.arrays import Floats, Ints, sum_by
 from bandit_tui.mdp import linear
-from bandit_tui.mdp.model import Chain, Objective
+from bandit_tui.mdp.model import NEARLY_AVERAGE, Chain, Objective
 
 # A smaller gain may be rounding, and switching for it can go round in circles.
 _REAL_GAIN = 1e-13
@@ -143,6 +143,8 @@ def evaluate(models: Models, reward: Floats, objective: Objective, policy: Ints)
         for paid, actions in zip(reward, policy, strict=True):
             returns = chosen(paid + models.expect(returns), actions)
         return returns / objective.horizon
+    if objective.average:
+        objective = NEARLY_AVERAGE
     paid = chosen(reward[0], policy[0]) / objective.mass
     return discounted_returns(models, paid[:, :, None], objective.gamma, policy[0])[:, :, 0]
 
@@ -152,21 +154,19 @@ def discounted_returns(models: Models, paid: Floats, gamma: float, actions: Ints
     states, runs = actions.shape
     every = np.broadcast_to(models.chance, (*models.chance.shape[:3], runs))
     state, run = np.arange(states), np.arange(runs)[:, None]
-    # Each shaped (run, state, outcome).
-    chance = every[state, actions.T, :, run]
-    successor = None if models.successor is None else models.successor[state, actions.T]
     if states < linear.LARGE:
-        if successor is not None:
+        # Shaped (run, state, outcome).
+        chance = every[state, actions.T, :, run]
+        if models.successor is not None:
+            successor = models.successor[state, actions.T]
             places = ((run * states + state)[:, :, None] * states + successor).ravel()
             chance = sum_by(places, chance, (runs, states, states))
         system = np.eye(states) - gamma * chance
         return np.asarray(np.linalg.solve(system, paid.swapaxes(0, 1)).swapaxes(0, 1), float)
     values = np.empty(paid.shape)
-    for r, kind in np.ndindex(paid.shape[1:]):
-        moves = Chain(chance[r][:, None], None if successor is None else successor[r][:, None])
-        own = paid[:, r, kind]
-        quick = linear.by_sweeps(moves, gamma, own, _REAL_GAIN / 10)
-        values[:, r, kind] = linear.solver(moves, gamma)(own) if quick is None else quick
+    for r in range(runs):
+        moves = Chain(every[..., r], models.successor).under(actions[:, r])
+        values[:, r] = linear.returns_of(moves, gamma, paid[:, r], _REAL_GAIN / 10)
     return values
 
 
@@ -175,12 +175,16 @@ def solve(models: Models, reward: Floats, objective: Objective, guess: Ints | No
     if objective.horizon:
         shape = reward[:, 0].shape
         return backward(lambda later: reward + models.expect(later), shape, objective.horizon)
+    if objective.average:
+        objective = NEARLY_AVERAGE
     actions = greedy(reward)[0] if guess is None else guess[0]
-    while True:
+    # With a discount very near 1, rounding can make tied actions take turns for ever.
+    for _ in range(100 + len(reward)):
         values = evaluate(models, reward, objective, actions[None])
         options = reward / objective.mass + objective.gamma * models.expect(values)
         better, best = greedy(options)
         switch = best - chosen(options, actions) > _REAL_GAIN
         if not switch.any():
-            return Plan(actions[None], values)
+            break
         actions = np.where(switch, better, actions)
+    return Plan(actions[None], values)

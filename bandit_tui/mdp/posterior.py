@@ -1,79 +1,68 @@
-"""Learners that keep a posterior over models, and draw from it for each episode."""
+"""Models drawn from Dirichlet(1/S) transitions and Beta(1, 1) rewards, given what was seen."""
 
-from abc import abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
-from bandit_tui.arrays import Floats, Ints, Rng
+from bandit_tui.arrays import Floats, Rng
 from bandit_tui.mdp.experience import Experience
-from bandit_tui.mdp.method import refuse_endless
 from bandit_tui.mdp.planning import Models
-from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 
-# After so many random breaks, what is left of a stick is far below rounding error.
-_PIECES = 60
+# After so many random breaks, a hundred-thousandth or so of a stick is left.
+_PIECES = 16
+# From this many states, breaking a stick is quicker than drawing a number for every next state.
+MANY_STATES = 2 * _PIECES
 
 
-def draw_models(seen: Experience, rng: Rng) -> tuple[Models, Floats]:
-    """A model for each run, from Dirichlet(1/S) transitions and Beta(1, 1) rewards.
+def draw_rewards(seen: Experience, rng: Rng) -> Floats:
+    """A reward r counts as r of a success and 1 - r of a failure."""
+    return rng.beta(1 + seen.earned, 1 + np.maximum(seen.tries - seen.earned, 0))
 
-    A reward r counts as r of a success and 1 - r of a failure.
-    """
-    states, _, runs = seen.tries.shape
-    if seen.successor is not None and runs == 1 and states > 3 * _PIECES:
-        weights, successor = _draw_sparsely(seen.counts, seen.successor, rng)
-    else:
-        weights, successor = rng.standard_gamma(seen.dense_counts() + 1 / states), None
+
+def draw_transitions(seen: Experience, rng: Rng) -> Models:
     # A draw can underflow to 0, which a whole row must not.
-    weights += 1e-300
-    reward = rng.beta(1 + seen.earned, 1 + np.maximum(seen.tries - seen.earned, 0))
-    return Models(weights / weights.sum(axis=2, keepdims=True), successor), reward
+    weights = rng.standard_gamma(seen.dense_counts() + 1 / len(seen.tries)) + 1e-300
+    return Models(weights / weights.sum(axis=2, keepdims=True))
 
 
-def _draw_sparsely(counts: Floats, successor: Ints, rng: Rng) -> tuple[Floats, Ints]:
-    """One run's Dirichlet weights and where each leads, without a number for every next state.
+def draw_expectation(seen: Experience, rng: Rng) -> Callable[[Floats], Floats]:
+    """The `expect` of drawn transitions, which is all that a T-step plan needs of them.
 
-    The prior's part is a stick of Gamma(1) length. It is broken at random again and again, and
-    each piece goes to a random state. Sethuraman (1994).
+    With many states, the prior's part is a stick of Gamma(1) length. It is broken at random again
+    and again, and each piece goes to a random state. Sethuraman (1994).
     """
-    states, actions = counts.shape[:2]
-    shares = rng.random((states, actions, _PIECES, 1))
-    shares[:, :, 0] = rng.standard_exponential((states, actions, 1))
-    pieces = -np.diff(shares.cumprod(axis=2), axis=2, append=0)
-    landing = rng.integers(states, size=(states, actions, _PIECES))
-    weights = np.concatenate([rng.standard_gamma(counts), pieces], axis=2)
-    return weights, np.concatenate([successor, landing], axis=2)
+    states, actions, runs = seen.tries.shape
+    seen = seen.packed()
+    if states < MANY_STATES or seen.successor is None:
+        return draw_transitions(seen, rng).expect
+    # Only large worlds need scipy, which is slow to import.
+    from scipy import sparse
+
+    # Here each (state, action, run) is a row: first what was seen, and then the pieces.
+    outcomes = seen.counts.shape[2]
+    weights = np.empty((states, actions, runs, outcomes + _PIECES))
+    weights[..., :outcomes] = rng.standard_gamma(seen.counts).swapaxes(2, 3)
+    left = rng.random((_PIECES, states, actions, runs))
+    left[0] = rng.standard_exponential(left[0].shape)
+    for piece in range(1, _PIECES):
+        left[piece] *= left[piece - 1]
+        left[piece - 1] -= left[piece]
+    weights[..., outcomes:] = np.moveaxis(left, 0, -1)
+    landing = np.asarray(rng.integers(states, size=weights.shape, dtype=np.int32))
+    landing[..., :outcomes] = seen.successor[:, :, None]
+    columns = landing * np.int32(runs) + np.arange(runs, dtype=np.int32)[:, None]
+    starts = np.arange(0, weights.size + 1, outcomes + _PIECES, dtype=np.int32)
+    shape = states * actions * runs, states * runs
+    matrix = sparse.csr_array((weights.ravel(), columns.ravel(), starts), shape)
+    totals = matrix @ np.ones(states * runs)
+    return lambda values: np.reshape(matrix @ values.ravel() / totals, (states, actions, runs))
 
 
-class Bayesian(Replanning):
-    @property
-    def draws(self) -> int:
-        """The models drawn for each plan."""
-        return 1
-
-    @abstractmethod
-    def decide(self, m: ScheduleMemory) -> tuple[Ints, Floats]:
-        """The live runs' policy, and the values that it expects."""
-
-    def numbers_per_run(self, world: World, setting: Setting) -> int:
-        dense = self.draws * setting.states**2 * setting.actions
-        return max(super().numbers_per_run(world, setting), dense)
-
-    def check(self, world: World, setting: Setting) -> None:
-        size = self.draws * setting.states**2 * setting.actions
-        what = f"each plan draws {size:.2g} numbers"
-        refuse_endless(size * 500, what, "use fewer states or models")
-
-    def growth(self, m: ScheduleMemory) -> float:
-        # Where a plan is dear, or after very many, it is kept for more than one episode.
-        dear = self.draws * m.states**2 * m.actions
-        if dear > 100_000:
-            return 0.05
-        return 0.01 if dear > 1000 else 0.002
-
-    def replan(self, m: ScheduleMemory) -> Ints:
-        policy, m.values[:, m.live] = self.decide(m)
-        m.answer[:, :, m.live] = policy
-        return policy
+def drawn_numbers(world: World, setting: Setting) -> int:
+    """How many numbers `draw_expectation` draws for one run."""
+    chain = world.model.chain
+    if chain.states < MANY_STATES or chain.successor is None:
+        return chain.states**2 * chain.actions
+    return chain.states * chain.actions * (int(chain.chance.shape[2]) + _PIECES)

@@ -57,15 +57,23 @@ class Stepper(Generic[M]):
         # By (step, draw, run): the learner's coin and dice, a draw for the outcome and, in
         # episodes, draws for whether a discount ends this one and for where the next starts.
         self._luck = np.empty((0, 5 if m.setting.episodic else 3, m.runs))
+        # How far into that each run is. They differ once some have taken steps back.
+        self.lead = np.zeros(m.runs, np.int64)
 
     def _draw_luck(self, steps: int) -> Floats:
-        """The luck of the next steps. What an interrupted stretch left unused comes first."""
-        if len(self._luck) < steps:
-            more = self.rng.random((steps - len(self._luck), *self._luck.shape[1:]))
+        """The luck of each run's next steps. What an earlier stretch left unused comes first."""
+        used = self.lead.min()
+        self._luck, self.lead = self._luck[used:], self.lead - used
+        farthest = int(self.lead.max())
+        if (short := farthest + steps - len(self._luck)) > 0:
+            more = self.rng.random((short + farthest, *self._luck.shape[1:]))
             # Scaled down a hair, so that adding it can never round up to the next pair.
             more[:, 2] *= 1 - 1e-9
             self._luck = np.concatenate([self._luck, more])
-        return self._luck[:steps]
+        if not farthest:
+            return self._luck[:steps]
+        own = self._luck[self.lead + np.arange(steps)[:, None], :, self.m.run]
+        return own.swapaxes(1, 2)
 
     def _draw_starts(self, draws: Floats) -> Ints:
         return np.asarray(self._start_edges.searchsorted(draws, "right"))
@@ -74,7 +82,17 @@ class Stepper(Generic[M]):
         return state if self.cells is None else self.cells[state]
 
     def move_to(self, state: Ints) -> None:
-        self.state, self.m.state = state, self._as_seen(state)
+        self.state = state
+        self.m.state = self.m.choosing_in = self._as_seen(state)
+
+    def take_back(self, model: Mdp, stretch: Stretch, kept: Ints) -> None:
+        """Return each run to where it was after the first `kept` of the stretch's steps."""
+        m, steps = self.m, len(stretch.outcome)
+        place, whole = (np.minimum(kept, steps - 1), m.run), kept == steps
+        state = outcomes_of(model).pair[stretch.outcome[place]] // m.actions
+        self.move_to(np.where(whole, self.state, state))
+        m.left = np.where(whole, m.left, stretch.left[place])
+        self.lead -= steps - kept
 
     def walk(
         self,
@@ -97,14 +115,18 @@ class Stepper(Generic[M]):
         m.interrupt = False
         for over, draws in zip(ended, self._draw_luck(steps), strict=True):
             m.coin, m.dice = draws[0], draws[1]
-            m.action = act(m)
-            came = table.edges.searchsorted(first_pair[self.state] + m.action + draws[2], "right")
+            m.action = action = act(m)
+            if m.bars:
+                # Only a plugin that does without `m.best` and `m.explore` can name a barred one.
+                action = np.where(m.allowed[m.state, action], action, m.at_random())
+            came = table.edges.searchsorted(first_pair[self.state] + action + draws[2], "right")
             state = table.next_state[came]
             outcomes.append(came)
             lefts.append(m.left)
             m.t += 1
             if learn:
-                learn(m, Step(table.reward[came], self._as_seen(state), terminal[state]))
+                m.choosing_in = self._as_seen(state)
+                learn(m, Step(table.reward[came], m.choosing_in, terminal[state]))
             if episodic:
                 timed_out = is_last[m.left] if m.horizon else draws[3] >= m.gamma
                 np.logical_or(terminal[state], timed_out, out=over)
@@ -115,5 +137,5 @@ class Stepper(Generic[M]):
             self.move_to(state)
             if m.interrupt:
                 break
-        self._luck = self._luck[len(outcomes) :]
+        self.lead += len(outcomes)
         return Stretch(np.array(outcomes), np.array(lefts), ended[: len(outcomes)])

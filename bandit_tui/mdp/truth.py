@@ -5,22 +5,36 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
-from bandit_tui.mdp import exact, planning
-from bandit_tui.mdp.model import Mdp, Objective
+from bandit_tui.mdp import average, exact, planning
+from bandit_tui.mdp.model import NEARLY_AVERAGE, Mdp, Objective
 
 
 class Truth:
     def __init__(self, model: Mdp, objective: Objective) -> None:
         self.model, self.objective = model, objective
-        self._best = exact.optimum(model.chain, model.excess, objective)
+        if objective.average:
+            self.long_run = average.solve(model.chain, model.excess)
+            self._best = exact.Worth(*np.outer([self.long_run.gain, 0], np.ones(len(model.start))))
+        else:
+            self._best = exact.optimum(model.chain, model.excess, objective)
         # V*, on the scale of 0 to 1.
         self.values = model.as_values(self._best.returns, objective)
+
+    @property
+    def gain(self) -> float:
+        """The best long-run reward per step, in the world's own units."""
+        return self.long_run.gain + self.model.origin
 
     @cached_property
     def at_stake(self) -> Floats:
         """For each state, how far the worst policy's value is below V*."""
         model, objective = self.model, self.objective
-        worst = -exact.optimum(model.chain, -model.excess, objective).returns
+        if objective.average:
+            # The worst policy's gain may depend on the start, even where the best one's does not.
+            worst = -exact.optimum(model.chain, -model.excess, NEARLY_AVERAGE).returns
+            worst /= NEARLY_AVERAGE.mass
+        else:
+            worst = -exact.optimum(model.chain, -model.excess, objective).returns
         return (self._best.returns - worst) / (objective.mass * model.span)
 
     @cached_property
@@ -30,6 +44,8 @@ class Truth:
         This is the regret of one step. Its sum over an episode has the mean V* - V^policy.
         """
         chain, reward, objective = self.model.chain, self.model.excess, self.objective
+        if objective.average:
+            return self.long_run.gaps[None]
         if not objective.horizon:
             return exact.gaps(chain, reward, objective.gamma, self._best)[None]
         gaps = np.empty((objective.horizon, *reward.shape))
@@ -56,6 +72,9 @@ class Truth:
         chain = self.model.chain
         models = planning.Models(chain.chance[..., None], chain.successor)
         lost = planning.evaluate(models, self.gaps[..., None], self.objective, policy)
+        if self.objective.average:
+            # Averaging once more removes what a policy loses only on its way.
+            lost = planning.evaluate(models, lost[:, None], self.objective, policy).round(10)
         return np.maximum(lost, 0) / self.model.span
 
 

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Generic
 import numpy as np
 from typing_extensions import TypeVar
 
-from bandit_tui.arrays import Bools, Floats, Ints, accumulate, stream
+from bandit_tui.arrays import Bools, Ints, stream
 from bandit_tui.mdp.experience import Experience
 from bandit_tui.mdp.guards import checked_act, checked_policy, protect_memory
-from bandit_tui.mdp.ledger import Ledger, Totals, marks
+from bandit_tui.mdp.ledger import Ledger
 from bandit_tui.mdp.memory import WalkMemory
 from bandit_tui.mdp.method import Batch, Conclusion, Runner, Snapshot
+from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.stepping import Stepper, Stretch, outcomes_of
 from bandit_tui.mdp.truth import truth_of
@@ -32,7 +33,7 @@ class Walk(Runner, Generic[M]):
         self.m = self._new_memory(batch)
         luck = stream(batch.seed, _WORLD, batch.group)
         self.stepper = Stepper(world.model, self.m, self.cells, luck)
-        self.ledger, self.marks = Ledger(batch.runs), marks(setting.goal.budget)
+        self.ledger = Ledger(batch.runs, setting.goal.budget)
         self.halted = np.zeros(batch.runs, bool)
         # Where each run started, or where it halted.
         self.claimed_state = self.stepper.state.copy()
@@ -47,10 +48,13 @@ class Walk(Runner, Generic[M]):
 
     def _new_memory(self, batch: Batch) -> M:
         model, setting = self.world.model, self.setting
+        if setting.objective.average and not self.learner.is_stationary:
+            setting = setting._replace(objective=Objective(self.world.usual_horizon))
         starts, allowed = np.flatnonzero(model.start), model.allowed
         if self.cells is None:
-            seen = Experience.empty(model.chain.chance.shape, batch.runs, model.chain.successor)
-            if setting.episodic:
+            shape = (*allowed.shape, model.chain.chance.shape[2] if self.learner.has_model else 0)
+            seen = Experience.empty(shape, batch.runs, model.chain.successor)
+            if setting.episodic and self.learner.has_model:
                 seen.know_terminal(np.flatnonzero(model.terminal), -model.low / model.span)
         else:
             cells, starts = int(self.cells.max()) + 1, np.unique(self.cells[starts])
@@ -59,7 +63,10 @@ class Walk(Runner, Generic[M]):
             allowed = np.ones((cells, setting.actions), bool)
         rng = stream(batch.seed, _LEARNER, batch.group)
         memory_type: type[M] = self.learner.memory_type  # type: ignore[assignment]
-        return memory_type(setting, seen, (model.low, model.high), starts, allowed, rng)
+        m = memory_type(setting, seen, (model.low, model.high), starts, allowed, rng)
+        if self.setting.objective.average:
+            m.average, m.horizon = True, self.world.usual_horizon
+        return m
 
     @property
     def done(self) -> bool:
@@ -113,7 +120,8 @@ class Walk(Runner, Generic[M]):
     def _halt(self, runs: Ints, state: Ints) -> None:
         self.halted[runs], self.claimed_state[runs] = True, state[runs]
 
-    def _book(self, stretch: Stretch) -> None:
+    def _book(self, stretch: Stretch, kept: Ints | None = None) -> None:
+        """`kept` is how many of its steps count in each run, if not all."""
         m, model = self.m, self.world.model
         table, outcome = outcomes_of(model), stretch.outcome
         state, action = np.divmod(table.pair[outcome], m.actions)
@@ -121,49 +129,32 @@ class Walk(Runner, Generic[M]):
         # Runs that have ended go on stepping with the others, but none of it counts.
         counted = np.zeros(outcome.shape, bool)
         counted[:, m.live] = True
+        if kept is not None:
+            counted &= np.arange(len(counted))[:, None] < kept
         if self.learner.halts and not self.setting.episodic:
             arrived = self.settled()[seen_state, m.run] & counted
             self._halt(np.flatnonzero(arrived.any(axis=0)), state[arrived.argmax(axis=0), m.run])
             counted &= ~np.logical_or.accumulate(arrived)
         reward = np.where(counted, table.reward[outcome], 0)
         gaps = truth_of(model, self.setting.objective).gaps
-        regret = np.where(counted, gaps[stretch.left - 1, state, action], 0)
-        self._add_to_ledger(counted, reward, regret, stretch.ended & counted)
+        row = 0 if m.average else stretch.left - 1
+        regret = np.where(counted, gaps[row, state, action], 0)
+        self.ledger.add(counted.sum(axis=0), reward.copy(), regret, stretch.ended & counted)
 
         seen, pair = m.seen, seen_state * m.actions + action
-        number = table.number[outcome]
-        if self.cells is not None:
-            number = self.cells[table.next_state[outcome]]
         cell = (pair * m.runs + m.run)[counted]
-        came = ((pair * seen.counts.shape[2] + number) * m.runs + m.run)[counted]
-        np.add.at(seen.counts.reshape(-1), came, 1.0)
         np.add.at(seen.tries.reshape(-1), cell, 1.0)
-        np.add.at(seen.earned.reshape(-1), cell, model.scaled(reward[counted]))
+        if self.learner.has_model:
+            number = table.number[outcome]
+            if self.cells is not None:
+                number = self.cells[table.next_state[outcome]]
+            came = ((pair * seen.counts.shape[2] + number) * m.runs + m.run)[counted]
+            np.add.at(seen.counts.reshape(-1), came, 1.0)
+            np.add.at(seen.earned.reshape(-1), cell, model.scaled(reward[counted]))
         passed = seen_state[counted[:, self.watched], self.watched]
         np.add.at(self._visits, passed, 1.0)
         if self._trail is not None:
             self._trail.append(passed.astype(np.int16))
-
-    def _add_to_ledger(self, counted: Bools, reward: Floats, regret: Floats, ended: Bools) -> None:
-        before, first = self.ledger.now, self.m.t - len(counted)
-        gathered = before.reward + accumulate(reward.copy())
-
-        def totals(rows: int) -> Totals:
-            ends = ended[:rows].sum(axis=0)
-            # The returns of all episodes so far add up to the reward at the end of the last.
-            last_end = rows - 1 - ended[rows - 1 :: -1].argmax(axis=0)
-            return Totals(
-                steps=before.steps + counted[:rows].sum(axis=0),
-                reward=gathered[rows - 1].copy(),
-                regret=before.regret + regret[:rows].sum(axis=0),
-                episodes=before.episodes + ends,
-                returns=np.where(ends > 0, gathered[last_end, self.m.run], before.returns),
-            )
-
-        low, high = self.marks.searchsorted([first, self.m.t], "right")
-        for mark in self.marks[low:high]:
-            self.ledger.note(totals(mark - first))
-        self.ledger.now = totals(len(counted))
 
     def snapshot(self) -> Snapshot | None:
         m, run, budget = self.m, self.watched, self.setting.goal.budget
@@ -175,7 +166,9 @@ class Walk(Runner, Generic[M]):
         self._shown, self._shown_end = samples, ended
         trail, self._trail = self._trail, []
         state = self.claimed_state[run] if self.halted[run] else self.stepper.state[run]
-        tried = (m.seen.tries[:, :, run] > 0).mean(axis=1)
+        tried = np.mean(m.seen.tries[:, :, run] > 0, axis=1, where=m.allowed)
+        if self.setting.episodic and self.cells is None:
+            tried[self.world.model.terminal] = 1
         return Snapshot(
             samples=int(samples),
             state=int(state if self.cells is None else self.cells[state]),
@@ -201,6 +194,8 @@ class Walk(Runner, Generic[M]):
         m, learner = self.m, self.learner
         findings = learner.findings(m, self.world)
         policy = checked_policy(learner, m) if learner.is_plugin else learner.policy(m)
+        if m.average:
+            policy = policy[-1:]
         lower, upper = m.lower, m.upper
         if self.cells is not None:
             policy, lower, upper = policy[:, self.cells], lower[self.cells], upper[self.cells]

@@ -45,6 +45,11 @@ class World(Component):
     def usual_epsilon(self) -> float:
         return 0.1
 
+    @property
+    def usual_budget(self) -> int:
+        """Steps in which a sound learner finds a good policy."""
+        return 5000
+
     def layout(self) -> Layout | None:
         """Where the states lie, if they form a grid."""
         return None

@@ -2,9 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
+from bandit_tui.components import Component
+from bandit_tui.errors import InputError
+from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.method import MdpMethod
-from bandit_tui.mdp.model import Objective
+from bandit_tui.mdp.model import AVERAGE, Objective
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import World
@@ -21,7 +25,16 @@ def usual_runs(world: World, method: MdpMethod, setting: Setting) -> int:
     return 1
 
 
-def usual_objective(world: World, methods: Sequence[MdpMethod]) -> Objective:
+def only_learn(methods: Sequence[Component]) -> bool:
+    """Whether all are learners that neither halt nor certify."""
+    return all(isinstance(method, Learner) and method.guarantee == "none" for method in methods)
+
+
+def usual_objective(world: World, methods: Sequence[MdpMethod], may_average: bool) -> Objective:
+    if may_average and world.known and only_learn(methods):
+        # A world whose gain depends on the start has no average.
+        with suppress(InputError):
+            return truth_of(world.model, AVERAGE).objective
     if all(method.has_horizon for method in methods):
         return Objective(world.usual_horizon)
     return Objective(None, 0.95)

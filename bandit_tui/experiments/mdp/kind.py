@@ -15,6 +15,7 @@ from bandit_tui.experiments.kind import import_all
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.mdp.defaults import (
     USUAL_SECONDS,
+    only_learn,
     usual_epsilon,
     usual_objective,
     usual_runs,
@@ -34,13 +35,13 @@ from bandit_tui.experiments.measures import (
     Theory,
     finite,
 )
-from bandit_tui.experiments.report import Report
+from bandit_tui.experiments.report import Fields, Report
 from bandit_tui.experiments.verdicts import Standing, standings
 from bandit_tui.mdp import learners, worlds
 from bandit_tui.mdp.known_states import KnownStates
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.method import Batch, MdpMethod, refuse_endless
-from bandit_tui.mdp.model import Objective
+from bandit_tui.mdp.model import AVERAGE, Objective
 from bandit_tui.mdp.planner import Planner
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.truth import truth_of
@@ -60,7 +61,7 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
     problem_type: ClassVar[type[Component]] = World
     measures: ClassVar[tuple[str, ...]] = ("samples", "gathered", "regret", "episode_return")
     default_problem: ClassVar[Mapping[str, object]] = {"type": "riverswim"}
-    exclusive: ClassVar[tuple[str, ...]] = ("horizon", "gamma")
+    exclusive: ClassVar[tuple[str, ...]] = ("horizon", "gamma", "average")
 
     epsilon: float = param(
         0.1,
@@ -85,6 +86,11 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
         start=0.95,
         help="The discount, in place of a horizon",
     )
+    average: bool | None = param(
+        None,
+        help="Count the long-run reward per step, in place of a horizon; left out, true in an "
+        "unbroken walk of learners that never halt",
+    )
     episodic: bool = param(
         False,
         help="Start again after each episode; left out, true for mazes and for worlds with traps",
@@ -94,23 +100,40 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
     )
 
     def validate(self) -> None:
-        if self.horizon and self.gamma is not None:
-            raise InputError("horizon and gamma are two different objectives; give one")
+        if len(given := self._objectives) > 1:
+            raise InputError(f"{given[0]} and {given[1]} are two different objectives; give one")
+        if self.average and self.episodic:
+            raise InputError("average is for an unbroken walk; set episodic to false, or horizon")
+
+    @property
+    def _objectives(self) -> list[str]:
+        """The keys that name one."""
+        values = self.values()
+        return [key for key in self.exclusive if values.get(key, False) is not False]
+
+    def edit(self, /, **changes: object) -> Self:
+        # Episodes and the average rule each other out, so the newer choice stands.
+        if self.params["episodic"].read(changes.get("episodic", False)):
+            changes = {"average": None} | changes
+        elif self.params["average"].read(changes.get("average")):
+            changes = {"episodic": False} | changes
+        return super().edit(**changes)
 
     def defaults_for(self, problem: World, agents: Sequence[MdpMethod]) -> dict[str, object]:
         objective = self.objective
-        if not self.chosen & set(self.exclusive):
-            objective = usual_objective(problem, agents)
-        defaults: dict[str, object] = {"episodic": problem.in_episodes, "runs": 100}
-        defaults["horizon"] = objective.horizon
-        defaults["gamma"] = None if objective.horizon else objective.gamma
+        episodic = problem.in_episodes and not (self.average and "average" in self.chosen)
+        if not self.chosen & set(self._objectives):
+            unbroken = not (self.episodic if "episodic" in self.chosen else episodic)
+            objective = usual_objective(problem, agents, unbroken and "average" not in self.chosen)
+        defaults: dict[str, object] = {"episodic": episodic, "runs": 100}
+        defaults["horizon"], defaults["average"] = objective.horizon, objective.average or None
+        defaults["gamma"] = None if objective.gamma == 1 else objective.gamma
         _refuse_endless_plans(problem, objective)
         if "epsilon" not in self.chosen and not all(isinstance(a, Planner) for a in agents):
             defaults["epsilon"] = usual_epsilon(problem, objective)
         # With a budget of the user's own, the wait is the user's choice.
         if not self.chosen & {"runs", "budget"}:
-            chosen = {key: value for key, value in self.values().items() if key in self.chosen}
-            kind = type(self)(**defaults | chosen)
+            kind = self.with_defaults(defaults)
             defaults["runs"] = min(kind._usual_runs(problem, agent) for agent in agents)
         return defaults
 
@@ -127,6 +150,8 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
 
     @property
     def objective(self) -> Objective:
+        if self.average:
+            return AVERAGE
         return Objective(self.horizon or 20) if self.gamma is None else Objective(None, self.gamma)
 
     def _unlimited(self, world: World) -> Setting:
@@ -143,9 +168,14 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
         return agent.guarantee_in(problem)
 
     def check(self, problem: World, agent: MdpMethod) -> None:
-        if self.gamma is not None and not agent.has_discount:
+        if self.average:
+            if not (isinstance(agent, Planner) or only_learn([agent])):
+                raise InputError("it proves nothing about the average reward; set horizon")
+            if problem.known:
+                truth_of(problem.model, AVERAGE)
+        elif self.gamma is not None and not agent.has_discount:
             raise InputError("it works with a horizon, and has no discounted form; set horizon")
-        if self.gamma is None and not agent.has_horizon:
+        elif self.gamma is None and not agent.has_horizon:
             raise InputError("it works with a discount, and has no T-step form; set gamma")
         if agent.halts and self.epsilon < 1e-50:
             raise InputError("it can never halt at epsilon 0; raise epsilon")
@@ -261,8 +291,14 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
 
     def racing(self, experiment: Experiment) -> bool:
         """Whether the methods are there to be compared by reward, since none of them halts."""
-        agents = [entry.agent for entry in experiment.entries]
-        return all(isinstance(agent, Learner) and agent.guarantee == "none" for agent in agents)
+        return only_learn([entry.agent for entry in experiment.entries])
+
+    def gain(self, world: World) -> float | None:
+        """The best long-run reward per step, if that is the objective."""
+        return truth_of(world.model, AVERAGE).gain if self.average else None
+
+    def facts(self, problem: World) -> Fields:
+        return {"gain": self.gain(problem)} if self.average else {}
 
     def ranking(
         self, experiment: Experiment[Self, World, MdpMethod], records: Sequence[MdpRecord | None]
@@ -291,7 +327,9 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
             policy = runs.policies[0]
             if runs.values is not None and runs.returns is not None and policy is not None:
                 sweeps = int(runs.findings["sweeps"][0])
-                reports.append(PlannerReport(policy, runs.values, runs.returns, sweeps, limits))
+                reports.append(
+                    PlannerReport(policy, runs.values, runs.returns, sweeps, limits, runs.bias)
+                )
             else:
                 audit, standing = kind.audit(world, agent, runs), ranking.get(index)
                 reports.append(

@@ -81,6 +81,7 @@ class MdpRuns(Runs):
     # A planner's answer by state: from 0 to 1, and in the world's own units.
     values: Floats | None = None
     returns: Floats | None = None
+    bias: Floats | None = None
 
     @property
     def nbytes(self) -> int:

@@ -22,14 +22,18 @@ class PlannerReport(Report):
     returns: Floats
     sweeps: int
     reward_range: tuple[float, float]
+    # Only for the average reward.
+    bias: Floats | None
 
     def fields(self) -> Fields:
-        return {"guarantee": "exact", **vars(self)}
+        given = {key: value for key, value in vars(self).items() if value is not None}
+        return {"guarantee": "exact", **given}
 
     def csv_rows(self) -> Iterator[Row]:
         for state, action in enumerate(np.atleast_2d(self.policy)[-1]):
             row: Row = {"guarantee": "exact", "state": state, "action": action}
-            yield row | {"value": self.values[state], "return": self.returns[state]}
+            row |= {"value": self.values[state], "return": self.returns[state]}
+            yield row if self.bias is None else row | {"bias": self.bias[state]}
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,7 @@ def score(method: MdpMethod, world: World, setting: Setting, end: Conclusion) ->
         curves=_curves(truth, ledger, setting) if truth and ledger else None,
         values=None if end.returns is None or end.lower is None else end.lower[:, 0],
         returns=end.returns,
+        bias=end.bias,
     )
 
 

@@ -3,34 +3,46 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Ints
+from bandit_tui.mdp import forecasts
+from bandit_tui.mdp.epochs import EpochMemory, InEpochs, grown
 from bandit_tui.mdp.method import Situation
-from bandit_tui.mdp.planning import solve
-from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
+from bandit_tui.mdp.planning import Plan, solve
+from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 
 
-class Glie(Replanning, name="glie"):
+class Glie(InEpochs, name="glie"):
     """Greedy in the limit, with infinite exploration. It never halts.
 
     It acts at random with chance 1 / sqrt(visits to the state), and otherwise greedily on the plain
     estimated model. It converges only in the limit, and only if it can reach every state.
+    It plans again once some count has grown by a tenth.
     Singh, Jaakkola, Littman and Szepesvári (2000); Wiewiora (2004), section 1.1.
     """
 
     short: ClassVar[str] = "GLIE"
+    # The share by which some count must grow for a new plan. At 0 it plans at every step.
+    growth: ClassVar[float] = 0.1
 
-    def growth(self, m: ScheduleMemory) -> float:
-        return 0.1
+    def start(self, m: EpochMemory) -> None:
+        super().start(m)
+        m.wander, m.enough = m.table(), m.table()
 
-    def replan(self, m: ScheduleMemory) -> Ints:
-        models, reward = m.seen.only(m.live).estimate()
-        policy, m.values[:, m.live] = solve(
-            models, reward + m.tie_breaks[:, :, m.live], m.setting.objective
-        )
-        m.answer[:, :, m.live] = policy
-        visits = m.seen.tries.sum(axis=1, keepdims=True)
-        m.wander = m.table(1 / m.actions) / np.sqrt(visits + 1)
-        return policy
+    def plan(self, m: EpochMemory, runs: Ints) -> Plan:
+        assert m.wander is not None and m.enough is not None
+        seen = m.seen.only(runs).packed()
+        shares = m.allowed / m.allowed.sum(axis=1, keepdims=True)
+        visits = seen.tries.sum(axis=1, keepdims=True)
+        m.wander[:, :, runs] = shares[:, :, None] / np.sqrt(visits + 1)
+        m.enough[:, :, runs] = grown(seen.tries, self.growth)
+        models, reward = seen.estimate()
+        reward += m.tie_breaks[:, :, runs]
+        return solve(models, reward, m.setting.objective)
+
+    def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
+        each = forecasts.plan(world, setting, runs, world.model.chain.chance.size)
+        return 1.5 * each * forecasts.growths(setting, self.growth)
 
     def why(self, at: Situation) -> Why:
         chance = 1 / np.sqrt(at.now.visits[at.now.state] + 1)

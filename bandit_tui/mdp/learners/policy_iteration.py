@@ -4,8 +4,8 @@ import numpy as np
 
 from bandit_tui.mdp.exact import backup, improve
 from bandit_tui.mdp.method import Situation
-from bandit_tui.mdp.model import Mdp, Objective
-from bandit_tui.mdp.planner import Planner, Sweep
+from bandit_tui.mdp.model import NEARLY_AVERAGE, Mdp, Objective
+from bandit_tui.mdp.planner import Planner, Sweep, solved_on_average
 from bandit_tui.pac.why import Why
 
 
@@ -13,13 +13,21 @@ class PolicyIteration(Planner, name="policy-iteration"):
     """Evaluates a policy exactly and improves it, until nothing changes.
 
     An action is switched only for a gain above rounding error, since otherwise tied actions can
-    take turns for ever. Discounted only. Howard (1960); Wiewiora (2004), section 4.
+    take turns for ever. It has no T-step form. For the average reward it ranks policies with a
+    discount very near 1, and then solves for the gain and the bias exactly. Howard (1960);
+    Blackwell (1962); Wiewiora (2004), section 4.
     """
 
     has_horizon: ClassVar[bool] = False
     unit: ClassVar[str] = "policy"
 
     def sweep(self, model: Mdp, objective: Objective, last: Sweep) -> Sweep:
+        if objective.average:
+            sweep = self.sweep(model, NEARLY_AVERAGE, last)
+            if sweep.solved:
+                return solved_on_average(model, sweep.number, sweep.policy)
+            gains = sweep.returns / NEARLY_AVERAGE.mass
+            return sweep._replace(returns=gains, lower=gains)
         policy = last.policy
         if not last.number:
             best_rewards = model.excess.max(axis=1)

@@ -38,6 +38,7 @@ class QLearning(Learner[QMemory], name="q-learning"):
 
     def start(self, m: QMemory) -> None:
         m.q, m.tie_breaks = m.table(self.initial), m.rng.random(m.seen.tries.shape)
+        m.q[~m.allowed] = -np.inf
         m.discount = 1 - 1 / m.setting.objective.mass if self.discount is None else self.discount
 
     def act(self, m: QMemory) -> Ints:

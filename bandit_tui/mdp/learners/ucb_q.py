@@ -1,12 +1,14 @@
 import math
+from collections.abc import Mapping
 from typing import ClassVar
 
 import numpy as np
 
-from bandit_tui.arrays import Floats, Ints
+from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.memory import Step, WalkMemory
 from bandit_tui.mdp.method import Situation
+from bandit_tui.mdp.optimism import SCALES, scale_remarks
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
@@ -26,7 +28,7 @@ class UcbQ(Learner[UcbQMemory], name="ucb-q"):
 
     On a pair's nth visit, Q moves by (H + 1) / (H + n) towards r + V(s') + scale sqrt(H^3 L / n),
     where L = ln(S A T / delta) and T is the budget. The paper's scale is a constant c that it
-    leaves open, and 1 learns nothing in 5,000 steps. Here Q starts at the steps left and V is
+    leaves open. Here Q starts at the steps left and V is
     capped there, where the paper has H for both. It keeps no model and never halts. UCB-Hoeffding
     of Jin, Allen-Zhu, Bubeck and Jordan (2018).
     """
@@ -35,24 +37,30 @@ class UcbQ(Learner[UcbQMemory], name="ucb-q"):
     memory_type: ClassVar[type[WalkMemory]] = UcbQMemory
     has_discount: ClassVar[bool] = False
 
-    scale: float = param(1e-4, low=0, step=1e-4, help="Times the bonus: the paper's c")
+    scale: float = param(1.0, low=0, sweep=SCALES, help="Times the bonus: the paper's c")
 
     def start(self, m: UcbQMemory) -> None:
         goal, horizon = m.setting.goal, m.setting.objective.phases
         m.q = np.stack([m.table(left) for left in range(horizon + 1)])
+        m.q[:, ~m.allowed] = -np.inf
         m.visits = np.zeros_like(m.q)
         log = math.log(m.states * m.actions * goal.budget / goal.delta)
         m.bonus = self.scale * math.sqrt(horizon**3 * log)
 
     def act(self, m: UcbQMemory) -> Ints:
-        return m.best(m.options(m.q, m.left * m.states + m.state))
+        left = len(m.q) - 1 if m.average else m.left
+        return m.best(m.options(m.q, left * m.states + m.state))
 
     def learn(self, m: UcbQMemory, step: Step) -> None:
-        horizon, left, span = m.setting.objective.phases, m.left - 1, m.high - m.low
-        later = np.minimum(m.options(m.q, left * m.states + step.next_state).max(axis=0), left)
+        horizon, span = len(m.q) - 1, m.high - m.low
+        # For the average reward it acts on one table, and each step updates them all.
+        rows = np.arange(1, horizon + 1)[:, None] if m.average else m.left
+        left = rows - 1
+        options = m.rows(m.q, (left * m.states + step.next_state)[..., None, :])
+        later = np.minimum(options.max(axis=-2), left)
         # Rewards are mapped to 0 to 1, and so is the 0 that each step after the end pays.
         later = np.where(step.done, left * -m.low / span, later)
-        place = m.left, m.state, m.action, m.run
+        place = rows, m.state, m.action, m.run
         m.visits[place] = visits = m.visits[place] + 1
         target = (step.reward - m.low) / span + later + m.bonus / np.sqrt(visits)
         m.q[place] += (horizon + 1) / (horizon + visits) * (target - m.q[place])
@@ -67,8 +75,13 @@ class UcbQ(Learner[UcbQMemory], name="ucb-q"):
         return np.asarray(np.minimum(m.q[-1, :, :, run].max(axis=1) / (len(m.q) - 1), 1))
 
     def numbers_per_run(self, world: World, setting: Setting) -> int:
-        table = setting.objective.phases * setting.states * setting.actions
+        table = (
+            (setting.objective.horizon or world.usual_horizon) * setting.states * setting.actions
+        )
         return max(super().numbers_per_run(world, setting), table)
+
+    def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
+        return scale_remarks(self.scale, 1e-4)
 
     def why(self, at: Situation) -> Why:
         move = "It takes the action with the highest Q-value; rare actions have a larger bonus."

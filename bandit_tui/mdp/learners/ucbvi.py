@@ -1,43 +1,76 @@
 import math
+from collections.abc import Mapping
 from typing import ClassVar
 
 import numpy as np
 
-from bandit_tui.arrays import Floats, Ints
+from bandit_tui.arrays import Array, Floats, Ints
+from bandit_tui.mdp import forecasts
+from bandit_tui.mdp.epochs import EpochMemory, InEpochs
+from bandit_tui.mdp.memory import WalkMemory
 from bandit_tui.mdp.method import Situation
-from bandit_tui.mdp.planning import backward
-from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
+from bandit_tui.mdp.optimism import SCALES, scale_remarks
+from bandit_tui.mdp.planning import Plan, greedy
+from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
 
-class Ucbvi(Replanning, name="ucbvi"):
+class UcbviMemory(EpochMemory):
+    # The last plan's Q, shaped (steps left - 1, state, action, run).
+    q: Floats
+
+
+class Ucbvi(InEpochs[UcbviMemory], name="ucbvi"):
     """Value iteration on the estimated model, with a bonus for pairs that have few samples.
 
-    Q(s, a) = r + P V + scale 7 H L / sqrt(n), where L = ln(5 S A T / delta), T is the budget and V
-    is at most H. The paper's scale is 1, which learns nothing in 5,000 steps. Unlike the paper, it
-    estimates the rewards too, lets Q rise from one plan to the next, and plans again when its steps
-    have grown by 2%. It never halts. UCBVI-CH of Azar, Osband and Munos (2017).
+    Before each episode, Q(s, a) becomes the least of itself, H and r + P V + scale 7 H L / sqrt(n),
+    where L = ln(5 S A T / delta) and T is the budget. The paper is told the rewards, and this
+    estimates them. It never halts. UCBVI-CH of Azar, Osband and Munos (2017).
     """
 
     short: ClassVar[str] = "UCBVI"
+    memory_type: ClassVar[type[WalkMemory]] = UcbviMemory
+    plans_each_episode: ClassVar[bool] = True
 
-    scale: float = param(3e-4, low=0, step=1e-4, help="Times the bonus; the paper's is 1")
+    scale: float = param(1.0, low=0, sweep=SCALES, help="Times the bonus; the paper's is 1")
 
-    def replan(self, m: ScheduleMemory) -> Ints:
-        seen, goal, horizon = m.seen.only(m.live), m.setting.goal, m.setting.objective.phases
+    def start(self, m: UcbviMemory) -> None:
+        super().start(m)
+        horizon = m.horizon or 1
+        m.q = np.stack([m.table(horizon)] * horizon)
+        m.q[:, ~m.allowed] = -np.inf
+
+    def plan(self, m: UcbviMemory, runs: Ints) -> Plan:
+        seen, goal, horizon = m.seen.only(runs).packed(), m.setting.goal, len(m.q)
         models, reward = seen.estimate()
         log = math.log(5 * m.states * m.actions * goal.budget / goal.delta)
         bonus = self.scale * 7 * horizon * log / np.sqrt(np.maximum(seen.tries, 1))
-        # An untried action comes before any other.
-        hoped = np.where(seen.tries > 0, reward, horizon + 2) + bonus + m.tie_breaks[:, :, m.live]
+        hoped = np.where(seen.tries > 0, reward + bonus, np.inf)
+        q, later = m.q[..., runs], np.zeros((m.states, len(runs)))
+        for row in q:
+            np.minimum(row, hoped + models.expect(later), out=row)
+            later = row.max(axis=1)
+        m.q[..., runs] = q
+        # The paper leaves ties open, and many Q are H. The action with the fewest tries wins them.
+        preference = m.tie_breaks[:, :, runs] * 1e10 - seen.tries
+        tied = np.where(q == q.max(axis=2, keepdims=True), preference, -np.inf)
+        policy, _ = greedy(tied.reshape(-1, *tied.shape[2:]))
+        return Plan(policy.reshape(horizon, m.states, -1), later / horizon)
 
-        def worth(later: Floats) -> Floats:
-            return np.asarray(hoped + models.expect(np.minimum(later, horizon)))
+    def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
+        return scale_remarks(self.scale, 3e-4)
 
-        policy, values = backward(worth, (m.states, len(m.live)), horizon)
-        m.answer[:, :, m.live], m.values[:, m.live] = policy, np.minimum(values, 1)
-        return policy
+    def numbers_per_run(self, world: World, setting: Setting) -> int:
+        horizon = setting.objective.horizon or world.usual_horizon
+        table = horizon * setting.states * setting.actions
+        return max(super().numbers_per_run(world, setting), table)
+
+    def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
+        numbers = world.model.chain.chance.size + 6 * setting.states * setting.actions
+        each = 2 * forecasts.backward(world, setting, numbers * runs)
+        return each * forecasts.episodes(world, setting)
 
     def why(self, at: Situation) -> Why:
         move = "It follows the best plan in its model, with a bonus for rarely tried actions."

@@ -5,18 +5,22 @@ import numpy as np
 from bandit_tui.mdp.exact import backup, improve_fully
 from bandit_tui.mdp.method import Situation, refuse_endless
 from bandit_tui.mdp.model import Mdp, Objective
-from bandit_tui.mdp.planner import Planner, Sweep
+from bandit_tui.mdp.planner import Planner, Sweep, solved_on_average
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 
 # As a share of each state's own return.
 _TOLERANCE = 1e-13
+# For the average reward, where no discount says how soon the limits must meet.
+_MOST_RELATIVE_SWEEPS = 2000
 
 
 def _most_sweeps(objective: Objective) -> int:
     if objective.horizon:
         return objective.horizon
+    if objective.average:
+        return _MOST_RELATIVE_SWEEPS
     return math.ceil(math.log(_TOLERANCE) / math.log(max(objective.gamma, 1e-99)))
 
 
@@ -26,7 +30,8 @@ class ValueIteration(Planner, name="value-iteration"):
     W(s) = max over a of R(s, a) + gamma P(s, a) . W. With a horizon T it makes T sweeps. With a
     discount it goes on until MacQueen's limits on V* meet, not merely until the policy settles,
     and then checks the greedy policy by policy iteration, which removes what error is left.
-    Bellman (1957); Wiewiora (2004), section 4.
+    For the average reward it is relative value iteration, and ends with the same check.
+    Bellman (1957); White (1963); Wiewiora (2004), section 4.
     """
 
     def check(self, world: World, setting: Setting) -> None:
@@ -35,6 +40,8 @@ class ValueIteration(Planner, name="value-iteration"):
         refuse_endless(work, f"it may need {sweeps:,} sweeps", "use policy-iteration")
 
     def sweep(self, model: Mdp, objective: Objective, last: Sweep) -> Sweep:
+        if objective.average:
+            return self._relative_sweep(model, last)
         actions, returns = backup(model.chain, model.excess, objective.gamma, last.returns)
         number = last.number + 1
         if objective.horizon:
@@ -52,6 +59,18 @@ class ValueIteration(Planner, name="value-iteration"):
             return Sweep(number, actions[None], returns, lower, upper)
         policy, (returns, _) = improve_fully(model.chain, model.excess, objective, actions[None])
         return Sweep(number, policy, returns, returns, returns, solved=True)
+
+    def _relative_sweep(self, model: Mdp, last: Sweep) -> Sweep:
+        bias = np.zeros(model.chain.states) if last.bias is None else last.bias
+        actions, backed_up = backup(model.chain, model.excess, 1, bias)
+        # The gain lies between the least and the most that a backup adds to any state.
+        added, number = backed_up - bias, last.number + 1
+        if np.ptp(added) <= 1e-9 * abs(added).max() or number >= _MOST_RELATIVE_SWEEPS:
+            return solved_on_average(model, number, actions[None])
+        # Going only half way lets a periodic chain converge.
+        bias = bias + added / 2
+        lower, upper = np.full_like(bias, added.min()), np.full_like(bias, added.max())
+        return Sweep(number, actions[None], added, lower, upper, bias=bias - bias[0])
 
     def why(self, at: Situation) -> Why:
         move = "Each sweep backs up every state's value, and so looks one step further ahead."

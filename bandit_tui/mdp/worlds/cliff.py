@@ -26,9 +26,9 @@ class Cliff(Maze, name="cliff"):
     @property
     def usual_horizon(self) -> int:
         # The way along the edge takes 13 steps, and the one farthest from it 17.
-        return 20
+        return 30
 
     @property
     def usual_epsilon(self) -> float:
-        # Rewards span 100, so over 20 steps this is a loss of 4. Missing the goal loses 7.
+        # Rewards span 100, so over 30 steps this is a loss of 6. Missing the goal loses 17.
         return 0.002

@@ -58,6 +58,11 @@ class DeepSea(World, name="deep-sea"):
         return self.size
 
     @property
+    def usual_budget(self) -> int:
+        # Ten episodes for each cell.
+        return max(5000, 5 * self.size**3)
+
+    @property
     def usual_epsilon(self) -> float:
         # About half of what missing the treasure loses.
         return float(f"{0.5 / self.size:.1g}")

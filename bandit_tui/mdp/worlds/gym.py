@@ -5,6 +5,7 @@ import numpy as np
 
 from bandit_tui.errors import InputError, quoted, unknown
 from bandit_tui.mdp.building import Outcome, from_outcomes
+from bandit_tui.mdp.maze import maze_budget
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import Layout, World
 from bandit_tui.params import param
@@ -18,8 +19,8 @@ class _Environment(NamedTuple):
     # A grid's letters, a row at a time.
     rows: list[str]
     arrows: str
-    # Long enough to reach the goal, and small enough that a certificate means reaching it.
-    horizon: int = 20
+    horizon: int
+    # Small enough that a certificate means reaching the goal.
     epsilon: float = 0.1
     states: tuple[str, ...] = ()
     actions: tuple[str, ...] = ()
@@ -28,8 +29,8 @@ class _Environment(NamedTuple):
 class Gymnasium(World, name="gymnasium"):
     """One of Gymnasium's environments that have a transition table, such as Taxi or FrozenLake.
 
-    It needs the extra `gym`. The horizon takes the place of the environment's time limit.
-    Towers and others (2024).
+    It needs the extra `gym`. The default horizon is the environment's own time limit, if it has
+    one. Towers and others (2024).
     """
 
     id: str = param("FrozenLake-v1", help="The environment's name in Gymnasium")
@@ -47,6 +48,10 @@ class Gymnasium(World, name="gymnasium"):
     @property
     def usual_horizon(self) -> int:
         return _load(self.id).horizon
+
+    @property
+    def usual_budget(self) -> int:
+        return maze_budget(self.model.chain.states)
 
     @property
     def usual_epsilon(self) -> float:
@@ -80,21 +85,22 @@ class Gymnasium(World, name="gymnasium"):
 
 @lru_cache(maxsize=3)
 def _load(name: str) -> _Environment:
-    env = _make(name)
+    wrapped = _make(name)
+    env, horizon = wrapped.unwrapped, wrapped.spec.max_episode_steps or 100
     if not hasattr(env, "P"):
         raise InputError(f"{name} has no transition table; try FrozenLake-v1")
     model = _model(env)
     if name.startswith("FrozenLake"):
         rows = [row.tobytes().decode() for row in env.desc]
-        return _Environment(model, rows, "←↓→↑", horizon=max(20, 6 * (len(rows) - 1)))
+        return _Environment(model, rows, "←↓→↑", horizon)
     if name.startswith("CliffWalking"):
         rows = ["." * 12] * 3 + ["SCCCCCCCCCCG"]
-        return _Environment(model, rows, "↑→↓←", 100 if "Slippery" in name else 20, 0.002)
+        return _Environment(model, rows, "↑→↓←", horizon if "Slippery" in name else 30, 0.002)
     if name.startswith("Taxi"):
         states = tuple(_taxi_name(*env.decode(state)) for state in range(model.chain.states))
         actions = ("south", "north", "east", "west", "pick up", "drop off")
-        return _Environment(model, [], "↓↑→←PD", epsilon=0.02, states=states, actions=actions)
-    return _Environment(model, [], "")
+        return _Environment(model, [], "↓↑→←PD", horizon, 0.002, states, actions)
+    return _Environment(model, [], "", horizon)
 
 
 def _taxi_name(row: int, column: int, passenger: int, destination: int) -> str:
@@ -113,7 +119,7 @@ def _make(name: str) -> Any:
     specs = gymnasium.registry
     trusted = [key for key, spec in specs.items() if str(spec.entry_point).startswith(_TRUSTED)]
     if name in trusted:
-        return gymnasium.make(specs[name]).unwrapped
+        return gymnasium.make(specs[name])
     if name in specs:
         raise InputError(
             f"{name} is not one of Gymnasium's own environments with a transition table; "

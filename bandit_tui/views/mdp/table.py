@@ -32,7 +32,8 @@ def audit_with_returns(context: MdpContext, wide: bool) -> Leaderboard:
         rows.append(Row(item, cells))
     if all(len(row.cells) == len(board.header) for row in rows):
         return board._replace(rows=rows)
-    return Leaderboard([*board.header, "return"], rows, board.align + ">", board.shed)
+    found = "per step" if context.experiment.kind.average else "return"
+    return Leaderboard([*board.header, found], rows, board.align + ">", board.shed)
 
 
 def log_board(context: MdpContext) -> Leaderboard:

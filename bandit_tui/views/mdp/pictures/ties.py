@@ -6,6 +6,7 @@ import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
 from bandit_tui.mdp.exact import backup
+from bandit_tui.mdp.truth import truth_of
 from bandit_tui.views.mdp.pictures.scene import Scene
 from bandit_tui.views.mdp.watched import Watched
 
@@ -25,10 +26,14 @@ def chosen_actions(scene: Scene) -> Bools:
 
 @lru_cache(maxsize=2)
 def _best_actions(run: Watched) -> Bools:
-    model = run.world.model
-    options = model.excess + run.kind.objective.gamma * model.chain.expect(_later_returns(run))
+    model, objective = run.world.model, run.kind.objective
+    if objective.average:
+        # Frames hold gains, which tell no two actions apart, so ties are shown only at the end.
+        best = truth_of(model, objective).gaps[0] == 0
+        return np.asarray(best & model.allowed & bool(run.now.halted))
+    options = model.excess + objective.gamma * model.chain.expect(_later_returns(run))
     best = options.max(axis=1, keepdims=True)
-    return np.asarray(np.isclose(options, best, rtol=1e-10, atol=0))
+    return np.asarray(np.isclose(options, best, rtol=1e-10, atol=0) & model.allowed)
 
 
 def _later_returns(run: Watched) -> Floats:
