@@ -81,3 +81,12 @@ def near(values, expected):
     """Whether the mean over the first axis is within 4.5 standard errors."""
     error = values.std(axis=0) / math.sqrt(len(values))
     return np.all(abs(values.mean(axis=0) - expected) <= 4.5 * error + 1e-9)
+
+
+def assert_alike(leapt, stepped):
+    """Each column has the same mean and the same spread, within 4.5 standard errors."""
+    leapt, stepped = np.array(leapt, float), np.array(stepped, float)
+    centre = stepped.mean(axis=0)
+    for a, b in ((leapt, stepped), ((leapt - centre) ** 2, (stepped - centre) ** 2)):
+        error = np.sqrt(a.var(axis=0) / len(a) + b.var(axis=0) / len(b))
+        assert np.all(abs(a.mean(axis=0) - b.mean(axis=0)) <= 4.5 * error + 1e-9)

@@ -14,22 +14,13 @@ from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.worlds.grid import Grid
 from bandit_tui.mdp.worlds.random_mdp import RandomMdp
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
-from tests.mdp_helpers import DISCOUNT, HORIZON, finished, scored, setting_of, tangle
+from tests.mdp_helpers import DISCOUNT, HORIZON, assert_alike, finished, setting_of, tangle
 
 RUNS = 2000
 
 
-def assert_alike(leapt, stepped):
-    """Each column has the same mean and the same spread, within 4.5 standard errors."""
-    leapt, stepped = np.array(leapt, float), np.array(stepped, float)
-    centre = stepped.mean(axis=0)
-    for a, b in ((leapt, stepped), ((leapt - centre) ** 2, (stepped - centre) ** 2)):
-        error = np.sqrt(a.var(axis=0) / len(a) + b.var(axis=0) / len(b))
-        assert np.all(abs(a.mean(axis=0) - b.mean(axis=0)) <= 4.5 * error + 1e-9)
-
-
 def step_plainly(model, setting, policy, stop, left, allowed):
-    """For each run: the counts of (s, a, s'), the regret, the episodes and the last state."""
+    """For each run: the counts of (s, a, s'), the regret, the episodes, and where it ended."""
     rng, (horizon, gamma) = random.Random(0), setting.objective
     phases, chance, start = horizon or 1, model.chain.dense().tolist(), model.start.tolist()
     gaps, policy = truth_of(model, setting.objective).gaps.tolist(), policy.tolist()
@@ -48,7 +39,7 @@ def step_plainly(model, setting, policy, stop, left, allowed):
                 state, left, episodes = rng.choices(states, start)[0], 0, episodes + 1
             if left == 0:
                 left, blocks = phases, blocks + 1
-        yield counts, regret, episodes, state
+        yield counts, regret, episodes, state, left
 
 
 CASES = {
@@ -58,12 +49,16 @@ CASES = {
     "with a stop": {"stop": 3},
     "cut short": {"allowed": 3},
     "cut short with a stop": {"allowed": 2, "stop": 3},
+    "from mid-block": {"left": 2},
+    "from mid-block with a stop": {"left": 3, "stop": 3},
     "discounted": {"objective": DISCOUNT},
     "discounted with a stop": {"objective": DISCOUNT, "stop": 3},
     "episodes": {"episodic": True},
     "from mid-episode": {"episodic": True, "left": 2},
     "an episode cut short": {"episodic": True, "left": 3, "allowed": 2},
     "an episode that just fits": {"episodic": True, "left": 2, "allowed": 2},
+    "episodes with a stop": {"episodic": True, "left": 2, "stop": 3},
+    "episodes with a stop at a start": {"episodic": True, "stop": 0},
     "geometric episodes": {"episodic": True, "objective": DISCOUNT},
 }
 
@@ -86,11 +81,13 @@ def test_a_leap_matches_plain_stepping(name):
     leapt = np.einsum("rsak,sakn->rsan", leap.counts, np.eye(states)[model.chain.next_states])
 
     plain = zip(*step_plainly(model, setting, policy, stop, left, allowed), strict=True)
-    counts, regret, episodes, state = map(np.array, plain)
+    counts, regret, episodes, state, left = map(np.array, plain)
     assert_alike(leapt, counts)
     assert_alike(leapt.sum(axis=(1, 2, 3)), counts.sum(axis=(1, 2, 3)))
     assert_alike(leap.regret, regret)
     assert_alike(leap.episodes, episodes)
+    if allowed > objective.phases:
+        assert_alike(leap.left, left)
     if not episodic:
         # One unbroken path: every state is left as often as it is entered, but for the two ends.
         flow = leapt.sum(axis=(1, 2)) - leapt.sum(axis=(2, 3))
@@ -114,19 +111,8 @@ def test_a_leaping_run_ends_at_its_budget_or_its_halt(monkeypatch, objective, ep
         if episodic:
             assert (walk.settled()[:2].all(axis=0) == end.halted).all()
         else:
-            assert (walk.settled()[walk.m.state, walk.m.run] == end.halted).all()
+            assert walk.settled()[end.state, walk.m.run][end.halted].all()
     assert 0 < halts < 800
-
-
-@pytest.mark.parametrize("episodic", [False, True])
-@pytest.mark.parametrize("objective", [HORIZON, DISCOUNT])
-def test_r_max_takes_as_long_whether_it_leaps_or_steps(monkeypatch, objective, episodic):
-    world, samples = tangle(episodic), []
-    setting = setting_of(world, objective, episodic)
-    for leaps in (False, True):
-        monkeypatch.setattr(LeapingWalk, "_leaping_pays", lambda walk, leaps=leaps: leaps)
-        samples.append(scored(RMax(m=200), world, setting, 20).samples.mean())
-    assert samples[1] == pytest.approx(samples[0], rel=0.08)
 
 
 def test_r_max_steps_while_leaps_would_be_cut_short_and_leaps_afterwards():

@@ -9,19 +9,15 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Array, Bools, Floats, Ints
-from bandit_tui.mdp.leaping import Fits
 from bandit_tui.mdp.memory import Step, WalkMemory
 from bandit_tui.mdp.method import NOWHERE, Guarantee, Situation, any_policy_passes
-from bandit_tui.mdp.model_based import ModelBased, PlanMemory
+from bandit_tui.mdp.model_based import PlanMemory
 from bandit_tui.mdp.planning import Models, Plan, solve
+from bandit_tui.mdp.quotas import Counting, Quotas
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why, capital
 from bandit_tui.params import param
-
-# A leap aims this share of m past it, so that one leap is usually enough. That is harmless:
-# Hoeffding's and Weissman's bounds hold for all counts from m on at once.
-_OVERSHOOT = 0.002
 
 
 class KnownMemory(PlanMemory):
@@ -31,7 +27,7 @@ class KnownMemory(PlanMemory):
     frozen: Bools
     models: Models
     reward: Floats
-    # By (state, action, run): the tries left before something may become known.
+    # By (state, action, run): the tries left before something may become known, or minus infinity.
     countdown: Floats
     # The step at which any run last had something new to plan with.
     planned_at = 0
@@ -70,7 +66,7 @@ def _nearest_unknown(m: KnownMemory, run: int) -> Ints:
     return np.where(negligible & (heading != states), NOWHERE, heading)
 
 
-class KnownStates(ModelBased[M]):
+class KnownStates(Counting[M]):
     memory_type: ClassVar[type[WalkMemory]] = KnownMemory
     has_discount: ClassVar[bool] = True
     watches_steps: ClassVar[bool] = True
@@ -97,13 +93,12 @@ class KnownStates(ModelBased[M]):
         """Whether a state's actions become known together."""
         return True
 
-    def error_bound(self, setting: Setting) -> float:
+    def error_bound(self, setting: Setting, pairs: int) -> float:
         """With m samples of each pair, every policy's value is within this over sqrt(m).
 
         Half of delta goes to Hoeffding's bound on rewards, half to Weissman's on transitions.
         """
         states, delta = setting.states, setting.goal.delta
-        pairs = states * setting.actions
         rewards = math.sqrt(math.log(4 * pairs / delta) / 2)
         if states == 1:
             return rewards
@@ -111,28 +106,37 @@ class KnownStates(ModelBased[M]):
         transitions = math.sqrt(2 * (math.log(2 * pairs / delta) + log_subsets))
         return rewards + transition_leverage(setting) * transitions
 
-    def proven_m(self, setting: Setting) -> float:
-        ratio = 4 * self.error_bound(setting) / max(setting.goal.epsilon, 1e-100)
+    def proven_m(self, setting: Setting, pairs: int) -> float:
+        ratio = 4 * self.error_bound(setting, pairs) / max(setting.goal.epsilon, 1e-100)
         return max(1.0, float(np.ceil(ratio**2)))
+
+    def needed(self, setting: Setting, pairs: int) -> int:
+        """The samples that make a pair known, in a world that allows so many pairs."""
+        return self.m or int(min(self.proven_m(setting, pairs), 1e17))
+
+    def pairs(self, world: World) -> int:
+        return int(world.model.allowed.sum())
 
     def certified_loss(self, world: World, setting: Setting) -> float:
         """The loss that halting rules out, with chance 1 - delta."""
-        m = self.m or self.proven_m(setting)
-        return setting.goal.epsilon / 2 + 2 * self.error_bound(setting) / math.sqrt(m)
+        pairs = self.pairs(world)
+        error = self.error_bound(setting, pairs) / math.sqrt(self.needed(setting, pairs))
+        return setting.goal.epsilon / 2 + 2 * error
 
     def promise(self, world: World, setting: Setting) -> str:
         loss = self.certified_loss(world, setting)
         return "proves nothing" if loss >= 1 else f"proves only that the loss is under {loss:.3g}"
 
-    def unknowns(self, setting: Setting) -> int:
+    def unknowns(self, world: World) -> int:
         """How many things need their m samples."""
-        return setting.states * setting.actions
+        return self.pairs(world)
 
     def bound(self, world: World, setting: Setting) -> float:
         horizon, goal = setting.objective.horizon, setting.goal
         if self.m or not self.halt or not horizon:
             return math.nan
-        visits = self.unknowns(setting) * self.proven_m(setting) + math.log(1 / goal.delta)
+        visits = self.unknowns(world) * self.proven_m(setting, self.pairs(world))
+        visits += math.log(1 / goal.delta)
         start = world.model.start
         # In episodes every start must be certified, and the rarest one is met the least.
         rarest = float(start[start > 0].min()) if setting.episodic else 1
@@ -141,7 +145,9 @@ class KnownStates(ModelBased[M]):
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
         if not (self.m and self.halt):
             return []
-        needed = f"a guarantee of epsilon needs m = {self.proven_m(setting):,.0f}"
+        needed = (
+            f"a guarantee of epsilon needs m = {self.proven_m(setting, self.pairs(world)):,.0f}"
+        )
         return [f"halting with m = {self.m:,} {self.promise(world, setting)}; {needed}"]
 
     def findings(self, m: M, world: World) -> Mapping[str, Array]:
@@ -150,14 +156,26 @@ class KnownStates(ModelBased[M]):
 
     def start(self, m: M) -> None:
         super().start(m)
-        m.needed = self.m or int(min(self.proven_m(m.setting), 1e17))
+        m.needed = self.needed(m.setting, int(m.allowed.sum()))
         m.margin = m.setting.goal.epsilon / 2 if self.halt else math.nan
         m.frozen = np.zeros(m.seen.tries.shape, bool)
         m.models, m.reward = Models(np.zeros_like(m.seen.counts), m.seen.successor), m.table()
 
+    def act(self, m: M) -> Ints:
+        planned: Ints = m.plan[m.left - 1, m.state, m.run]
+        if m.wander is None:
+            return planned
+        # Balanced wandering: an unknown state's least tried action.
+        missing = m.options(m.countdown, m.state)
+        unknown = np.maximum.reduce(missing) > 0
+        return np.where(unknown, m.best(missing), planned) if unknown.any() else planned
+
     def learn(self, m: M, step: Step) -> None:
-        if np.count_nonzero(m.add(m.countdown, -1.0)) < m.runs:
-            m.interrupt = True
+        left = m.add(m.countdown, -1.0)
+        if np.count_nonzero(left) < m.runs:
+            # While it wanders, nothing changes until the state's last action has its samples.
+            others = m.options(m.countdown, m.state)[:, left == 0]
+            m.interrupt = m.wander is None or bool((others <= 0).all(axis=0).any())
 
     def pause(self, m: M) -> None:
         changed = self.freeze(m)
@@ -173,20 +191,21 @@ class KnownStates(ModelBased[M]):
             m.gap = np.where(m.frozen.any(axis=1), m.upper - m.lower, np.inf)
         ended = np.ones(m.runs, bool)
         ended[m.live] = False
-        m.countdown[:, :, ended] = np.inf
+        m.countdown[:, :, ended] = -np.inf
 
     def freeze(self, m: M) -> Bools:
         """Freeze whatever has its m samples, and say which runs had any."""
-        tries = m.seen.tries
-        short = tries < m.needed
-        m.known = np.minimum(tries / m.needed, 1).mean(axis=1)
-        m.countdown = np.where(short, m.needed - tries, np.inf)
+        tries, allowed = m.seen.tries, m.allowed[:, :, None]
+        missing = np.maximum(m.needed - tries, 0) * allowed
+        short = missing > 0
+        m.known = 1 - missing.sum(axis=1) / (allowed.sum(axis=1) * float(m.needed))
+        m.countdown = np.where(short, missing, -np.inf)
         if self.by_state:
-            # Unlike taking turns, choosing at random needs no memory, so it can be leapt over.
-            shares = short / np.maximum(short.sum(axis=1, keepdims=True), 1)
+            # A leap cannot take turns, so it deals its visits out by what each action lacks.
+            shares = missing / np.maximum(missing.sum(axis=1, keepdims=True), 1)
             m.wander = shares if short.any() else None
             short = np.asarray(short.any(axis=1, keepdims=True))
-        state, action, run = fresh = (~short & ~m.frozen).nonzero()
+        state, action, run = fresh = (allowed & ~short & ~m.frozen).nonzero()
         counts = m.seen.counts[state, action, :, run]
         m.models.chance[state, action, :, run] = counts / tries[fresh][:, None]
         m.reward[fresh], m.frozen[fresh] = m.seen.earned[fresh] / tries[fresh], True
@@ -231,18 +250,14 @@ class KnownStates(ModelBased[M]):
             return Why(move, "It goes on: it cannot certify a state that is still unknown.")
         return Why(move, f"It goes on: the unknown could still add {at.gap:.3g} to its value.")
 
-    def gathered(self, m: M, tries: Floats) -> Floats:
-        """From tries by (run, state, action), the samples of each thing that needs m of them."""
-        return tries.reshape(len(tries), -1)
+    def quotas(self, m: M) -> Quotas:
+        tries = m.seen.tries[:, :, m.live].reshape(-1, len(m.live)).T
+        missing = m.needed - self.gathered(m, tries)
+        return Quotas(m.needed, np.where(missing > 0, missing, np.inf))
 
     def leap_length(self, m: M, steps: Floats) -> Floats:
-        # Far enough that only `leap_limit` ends it, yet short enough to be watched.
-        return np.asarray(np.maximum(steps / 4, m.needed * m.actions / 4))
-
-    def leap_limit(self, m: M) -> Fits:
-        so_far = self.gathered(m, m.seen.tries[:, :, m.live].transpose(2, 0, 1))
-        room = np.where(so_far < m.needed, m.needed * (1 + _OVERSHOOT) - so_far, np.inf)
-        return lambda tries: np.asarray((self.gathered(m, tries) < room).all(axis=1))
+        # Far enough that only a quota ends it, yet short enough to be watched.
+        return np.asarray(np.maximum(steps / 4, m.needed * m.allowed.sum(axis=1).max() / 4))
 
     def likely_leap(self, m: M) -> float:
         # A leap ends when a pair has its m samples, so it lasts about as long as each known pair

@@ -6,7 +6,8 @@ Then all the blocks are walked together as piles of tokens, with one multinomial
 Here the run is the first axis of every array.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ class Position(NamedTuple):
     left: Ints
     wanted: Floats
     allowed: Floats
+    # The most blocks that it may take, counting the one under way.
+    blocks: Floats | float = np.inf
 
 
 class Leap(NamedTuple):
@@ -35,6 +38,8 @@ class Leap(NamedTuple):
     regret: Floats
     episodes: Floats
     state: Ints
+    # The steps left in the block, which is a whole one unless a stop ended the leap.
+    left: Ints
 
 
 class Leaper:
@@ -55,25 +60,26 @@ class Leaper:
         self.moves = moves_of(model, self.discount)
         self._counts = np.zeros((self.runs, *self.moves.chance.shape))
         self._regret = np.zeros(self.runs)
+        self._left = np.full(self.runs, self.phases)
 
     def leap(self, at: Position, fits: Fits | None) -> Leap:
-        """Whole blocks, and at least one, unless `allowed` cuts the only one short."""
+        """To the end of a block, unless a stop comes first or `allowed` cuts the only one short."""
         if self.independent:
             episodes, state = self._leap_episodes(at, fits)
         else:
             state = self._leap_unbroken(at, fits)
             episodes = self._counts[..., self.moves.ends].sum(axis=(1, 2, 3))
         shape = (*self._counts.shape[:3], -1, self.model.chain.chance.shape[2])
-        return Leap(self._counts.reshape(shape).sum(axis=3), self._regret, episodes, state)
+        counts = self._counts.reshape(shape).sum(axis=3)
+        return Leap(counts, self._regret, episodes, state, self._left)
 
     def _most_blocks(self, at: Position, steps_each: Floats | int) -> Ints:
         blocks = np.minimum(np.ceil(at.wanted / steps_each), at.allowed // self.phases)
-        return np.array(np.maximum(blocks, 1), np.int64)
+        return np.array(np.maximum(np.minimum(blocks, at.blocks), 1), np.int64)
 
     def _leap_episodes(self, at: Position, fits: Fits | None) -> tuple[Floats, Ints]:
-        run, going = np.arange(self.runs), ~self.model.terminal
-        tries = self._tries_in_an_episode()
-        episodes = most = self._most_blocks(at, tries.sum(axis=(1, 2)))
+        tries = self.tries_in_an_episode()
+        episodes = most = self._most_blocks(at, np.maximum(tries.sum(axis=(1, 2)), 1))
         if fits:
             episodes = np.zeros_like(most)
             for level in reversed(range(int(most.max()).bit_length())):
@@ -82,19 +88,49 @@ class Leaper:
                     (more <= most) & fits(more[:, None, None] * tries), more, episodes
                 )
             episodes = np.minimum(episodes + 1, most)
-        # One episode is under way, and joins the others at its own number of steps left.
-        tokens: Ints = self.rng.multinomial(episodes - 1, self.model.start)
-        for left in range(self.phases, 0, -1):
-            tokens[run, at.state] += at.left == left
-            tokens[at.left - left >= at.allowed] = 0
-            tokens = self._step_freely(left, tokens) * going
+        # The first episode to come to a stop is the last. It and those before it are each drawn
+        # given their fate. One episode is under way, and joins in at its own number of steps left.
+        run, (free, stopping) = np.arange(self.runs), self._fates()
+        stops_now = self.rng.random(self.runs) < stopping[at.left, run, at.state]
+        with np.errstate(divide="ignore"):
+            rate = abs(np.log1p(-np.minimum(stopping[-1] @ self.model.start, 1)))
+            whole = np.floor(self.rng.exponential(size=self.runs) / rate)
+        stops_later = ~stops_now & (whole < episodes - 1)
+        whole = np.where(stops_now, 0, np.minimum(whole, episodes - 1))
+        state: Ints = self.rng.choice(self.states, (self.runs,), p=self.model.start)
+        self._play(at, ~stops_now, whole.astype(np.int64), free, state)
+        if (stops_now | stops_later).any():
+            self._play(at, stops_now, stops_later.astype(np.int64), stopping, state)
         # The budget may cut a lone episode short, unless it reaches a terminal state in time.
         ends = self.model.terminal[self.moves.next_state]
         cut_short = (at.left > at.allowed) & ((self._counts * ends).sum(axis=(1, 2, 3)) == 0)
-        state = self.rng.choice(self.states, (self.runs,), p=self.model.start)
-        return np.where(cut_short, 0.0, episodes), state
+        return np.where(cut_short | stops_now, 0.0, whole + 1), state
 
-    def _tries_in_an_episode(self) -> Floats:
+    def _fates(self) -> Floats:
+        """The chances that an episode meets no stop, and one, by (steps left, run, state)."""
+        fates = np.zeros((2, self.phases + 1, self.runs, self.states))
+        fates[0] = 1
+        if self.stops.any():
+            for row, chances in enumerate(self.policy):
+                later = fates[:, row][:, :, self.moves.next_state]
+                fates[:, row + 1] = np.vecdot(np.vecdot(later, self.moves.chance), chances)
+                fates[1, row + 1] += self.stops
+        return fates
+
+    def _play(self, at: Position, going_on: Bools, fresh: Ints, fate: Floats, state: Ints) -> None:
+        """Count episodes that share a fate, and put any stop that they come to in `state`."""
+        tokens: Ints = np.zeros((self.runs, self.states), np.int64)
+        some = fresh > 0
+        tokens[some] = self._split(fresh[some], self.model.start * fate[-1, some])
+        for left in range(self.phases, 0, -1):
+            tokens[np.arange(self.runs), at.state] += going_on & (at.left == left)
+            tokens[at.left - left >= at.allowed] = 0
+            run, stop = (tokens * self.stops).nonzero()
+            state[run], self._left[run], tokens[run, stop] = stop, left, 0
+            tokens = self._step_freely(left, tokens, fate[left - 1]) * ~self.model.terminal
+
+    def tries_in_an_episode(self) -> Floats:
+        """Their mean, by (run, state, action)."""
         tries = np.zeros(self.policy.shape[1:])
         here = np.broadcast_to(self.model.start, (self.runs, self.states))
         places = (
@@ -107,29 +143,31 @@ class Leaper:
         return tries
 
     def _leap_unbroken(self, at: Position, fits: Fits | None) -> Ints:
-        # reach[h][r, s, j] is the chance of ending the block at j, from s with h steps left.
-        reach = [np.broadcast_to(np.eye(self.states), (self.runs, self.states, self.states))]
-        steps = self._step_matrices()
-        for step in steps:
-            reach.append(step @ reach[-1])
+        steps, reach = self._step_matrices, self._reach
         most = self._most_blocks(at, self.phases)
         if fits:
-            blocks, powers = self._blocks_that_fit(at.state, most, steps, reach[-1], fits)
+            blocks, powers = self._blocks_that_fit(at.state, most, fits)
         else:
             blocks, powers = most, [reach[-1]]
             while 2 ** len(powers) <= most.max():
                 powers.append(_squared(powers[-1]))
-        tokens, state = self._draw_ends(at.state, blocks, powers)
-        cut_short = at.allowed < self.phases
+        # One block is under way, and joins the others at its own number of steps left.
+        every = np.arange(self.runs)
+        first_end = self._draw_one(self.ends_of_block(at))
+        tokens, state = self._draw_ends(first_end, blocks - 1, powers)
+        cut_short = at.allowed < at.left
         for left in range(self.phases, 0, -1):
+            tokens[every, at.state, first_end] += at.left == left
             # A block that the budget cuts short ends where it was last, not where it was bound.
             run, here, _ = tokens[cut_short].nonzero()
             state[np.flatnonzero(cut_short)[run]] = here
+            self._left[self.stops.nonzero()[0][tokens[self.stops].any(axis=1)]] = left
             tokens[self.stops] = 0
-            tokens[self.phases - left >= at.allowed] = 0
+            tokens[at.left - left >= at.allowed] = 0
             tokens = self._step_towards(left, tokens, steps[left - 1], reach[left - 1])
         return state
 
+    @cached_property
     def _step_matrices(self) -> Floats:
         """The chance of each next state, shaped (steps left - 1, run, state, next state)."""
         state, action, _ = np.ix_(*map(range, self.moves.chance.shape))
@@ -141,27 +179,47 @@ class Leaper:
         steps[:, run, stop, stop] = 1
         return steps
 
-    def _blocks_that_fit(
-        self, state: Ints, most: Ints, steps: Floats, block: Floats, fits: Fits
-    ) -> tuple[Ints, list[Floats]]:
+    @cached_property
+    def _reach(self) -> Floats:
+        """The chance of ending the block at each state, by (steps left, run, state, end)."""
+        reach = np.empty((self.phases + 1, self.runs, self.states, self.states))
+        reach[0] = np.eye(self.states)
+        for row, step in enumerate(self._step_matrices):
+            reach[row + 1] = step @ reach[row]
+        return reach
+
+    def ends_of_block(self, at: Position) -> Floats:
+        """The chance that the block under way ends at each state, by (run, state)."""
+        return np.asarray(self._reach[at.left, np.arange(self.runs), at.state])
+
+    def doublings(self) -> Iterator[tuple[Floats, Floats]]:
+        """For 1, 2, 4, ... blocks from each state: where they end, and their mean tries.
+
+        These are shaped (run, state, end) and (run, state, pair).
+        """
+        steps, actions = self._step_matrices, self.policy.shape[3]
+        power, own = self._reach[-1], np.arange(self.states * actions)
+        tries = np.zeros((self.runs, self.states, len(own)))
+        for step, chances in zip(steps, self.policy, strict=True):
+            tries = step @ tries
+            tries[:, own // actions, own] += chances.reshape(self.runs, -1)
+        while True:
+            yield power, tries
+            power, tries = _squared(power), tries + power @ tries
+
+    def _blocks_that_fit(self, state: Ints, most: Ints, fits: Fits) -> tuple[Ints, list[Floats]]:
         """One more block than is expected to fit, and the block's matrix to the powers 2^k."""
         run, shape = np.arange(self.runs), self.policy.shape[1:]
-        # tries[k][r, i] is what 2^k blocks from state i are expected to try of each pair.
-        first = np.zeros((self.runs, self.states, shape[1] * shape[2]))
-        own = np.arange(first.shape[2])
-        for step, chances in zip(steps, self.policy, strict=True):
-            first = step @ first
-            first[:, own // shape[2], own] += chances.reshape(self.runs, -1)
-        powers, tries = [block], [first]
-        while True:
+        powers, tries = [], []
+        for power, tried in self.doublings():
+            powers.append(power)
+            tries.append(tried)
             walking = (powers[-1][run, state] * ~self.stops).sum(axis=1) > 1e-9
             most = np.where(walking, most, np.minimum(most, 2 ** (len(powers) - 1)))
             room = fits(tries[-1][run, state].reshape(shape)) & (2 ** (len(powers) - 1) < most)
             if not room.any():
                 break
-            tries.append(tries[-1] + powers[-1] @ tries[-1])
-            powers.append(_squared(powers[-1]))
-        blocks, total = np.zeros_like(most), np.zeros((self.runs, 1, first.shape[2]))
+        blocks, total = np.zeros_like(most), np.zeros((self.runs, 1, tries[0].shape[2]))
         here = np.eye(self.states)[state][:, None]
         for level in reversed(range(len(powers) - 1)):
             more = total + here @ tries[level]
@@ -185,22 +243,22 @@ class Leaper:
             np.add.at(segments.reshape(-1), second_halves.ravel(), middles.ravel())
             # Then go on by one segment of the new length, where the number of blocks has that bit.
             run = np.flatnonzero(blocks >> level & 1)
-            end = self._split(np.ones(len(run), int), power[run, state[run]]).argmax(axis=1)
-            segments[run, state[run], end] += 1
+            last = self._draw_one(power[run, state[run]])
+            segments[run, state[run], last] += 1
             state = state.copy()
-            state[run] = end
+            state[run] = last
         return segments, state
 
-    def _step_freely(self, left: int, tokens: Ints) -> Ints:
-        """Move tokens, by (run, state), one step on, and count those steps."""
+    def _step_freely(self, left: int, tokens: Ints, fate: Floats) -> Ints:
+        """Move tokens, by (run, state), one step on towards their fate, and count those steps."""
         run, state = tokens.nonzero()
         weights = self.policy[left - 1, run, state][:, :, None] * self.moves.chance[state]
-        piles = weights.reshape(len(run), self.moves.chance[0].size)
+        places = run[:, None, None] * self.states + self.moves.next_state[state]
+        piles = (weights * fate.take(places)).reshape(len(run), self.moves.chance[0].size)
         came = self._split(tokens[run, state], piles).reshape(weights.shape)
         self._counts[run, state] += came
         lost = np.einsum("nak,na->n", came, self.gaps[left - 1, state])
         self._regret += np.bincount(run, lost, self.runs)
-        places = run[:, None, None] * self.states + self.moves.next_state[state]
         return sum_by(places, came, tokens.shape).astype(np.int64)
 
     def _step_towards(self, left: int, tokens: Ints, step: Floats, reach: Floats) -> Ints:
@@ -230,6 +288,9 @@ class Leaper:
         self._counts += sum_by(cells, came, self._counts.shape)
         lost = np.vecdot(came, self.gaps[left - 1][pair[1:]])
         self._regret += np.bincount(run, lost, self.runs)
+
+    def _draw_one(self, weights: Floats) -> Ints:
+        return np.asarray(self._split(np.ones(len(weights), int), weights).argmax(axis=1))
 
     def _split(self, piles: Ints, weights: Floats) -> Ints:
         """Deal out each pile in proportion to its row of weights."""

@@ -12,6 +12,7 @@ from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.ledger import Totals
 from bandit_tui.mdp.memory import WalkMemory
 from bandit_tui.mdp.method import Batch, Runner
+from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.walk import Walk
@@ -31,7 +32,7 @@ class PlanMemory(WalkMemory):
     wander: Floats | None = None
     # A value for each (state, run), from 0 to 1, for the screen.
     values: Floats
-    # Whether it has gone from stepping to leaping, after which each run keeps its own time.
+    # Whether it has leapt, after which each run keeps its own time.
     leapt = False
     # A trace of reward, different in each run, that breaks ties between actions at random.
     # It is minus infinity for a barred action, so that no plan takes one.
@@ -50,7 +51,8 @@ class ModelBased(Learner[M]):
     watches_steps: ClassVar[bool] = False
 
     def start(self, m: M) -> None:
-        m.plan = m.answer = np.zeros((m.setting.objective.phases, m.states, m.runs), np.int16)
+        shape = m.setting.objective.phases, m.states, m.runs
+        m.plan = m.answer = np.full(shape, m.allowed.argmax(axis=1)[:, None], np.int16)
         m.values = np.full((m.states, m.runs), np.nan)
         traces = -1e-11 * m.rng.random(m.seen.tries.shape)
         m.tie_breaks = np.where(m.allowed[:, :, None], traces, -np.inf)
@@ -129,6 +131,16 @@ class ModelBased(Learner[M]):
         return LeapingWalk(self, world, setting, batch)
 
 
+def step_seconds(runs: int) -> float:
+    """Roughly how long one step takes, in a group of so many runs."""
+    return 1e-6 * (12 + 0.12 * runs)
+
+
+def leap_seconds(model: Mdp, setting: Setting, runs: int, steps: float = np.inf) -> float:
+    numbers = runs * leap_numbers(model, setting, steps)
+    return 1e-6 * (60 * (setting.objective.phases + 10) + 0.05 * numbers)
+
+
 class LeapingWalk(Walk[M]):
     """Steps at first, and leaps from the time that this is quicker."""
 
@@ -156,10 +168,12 @@ class LeapingWalk(Walk[M]):
         if not self._can_leap or setting.goal.budget <= 10_000:
             return False
         steps = min(self.learner.likely_leap(m), setting.goal.budget - m.t)
-        # Both in microseconds.
-        stepping = steps * (12 + 0.12 * m.runs)
-        numbers = len(m.live) * leap_numbers(self.world.model, setting, steps)
-        return bool(60 * (setting.objective.phases + 10) + 0.05 * numbers < stepping)
+        return self._leap_cost(steps) < steps
+
+    def _leap_cost(self, steps: float) -> float:
+        """How many steps take as long as one leap over `steps`."""
+        leap = leap_seconds(self.world.model, self.setting, len(self.m.live), steps)
+        return leap / step_seconds(self.m.runs)
 
     def advance(self) -> None:
         if not self._leaping:
@@ -173,15 +187,22 @@ class LeapingWalk(Walk[M]):
         else:
             super().advance()
 
-    def _leap(self) -> None:
-        m, model, setting, learner = self.m, self.world.model, self.setting, self.learner
-        live, taken = m.live, self.ledger.now.steps[m.live]
-        stops = self.settled().T[live] & (learner.halts and not setting.episodic)
+    def _leaper(self, stops: Bools) -> Leaper:
+        model, setting = self.world.model, self.setting
         gaps = truth_of(model, setting.objective).gaps
-        leaper = Leaper(model, setting, gaps, learner.chances(m), stops, self._rng)
-        wanted, allowed = learner.leap_length(m, taken), setting.goal.budget - taken
-        position = Position(m.state[live], m.left[live], wanted, allowed)
-        counts, regret, episodes, state = leaper.leap(position, learner.leap_limit(m))
+        return Leaper(model, setting, gaps, self.learner.chances(self.m), stops, self._rng)
+
+    def _position(self) -> Position:
+        m, taken = self.m, self.ledger.now.steps[self.m.live]
+        wanted, allowed = self.learner.leap_length(m, taken), self.setting.goal.budget - taken
+        return Position(m.state[m.live], m.left[m.live], wanted, allowed)
+
+    def _leap(self, at: Position | None = None, stops: Bools | bool = False) -> None:
+        """A run's leap also ends where it halts, and at its `stops`, by (live run, state)."""
+        m, model, learner, live = self.m, self.world.model, self.learner, self.m.live
+        halts = self.settled().T[live] & (learner.halts and not self.setting.episodic)
+        leap = self._leaper(halts | stops).leap(at or self._position(), learner.leap_limit(m))
+        counts, regret, episodes, state, left = leap
 
         tries = counts.sum(axis=3)
         m.seen.counts[..., live] += np.moveaxis(counts, 0, -1)
@@ -199,9 +220,9 @@ class LeapingWalk(Walk[M]):
         states = m.state.copy()
         states[live] = state
         self.stepper.move_to(states)
-        m.t, m.left = int(now.steps.max()), np.full(m.runs, setting.objective.phases)
-        m.leapt = True
+        m.t, m.left = int(now.steps.max()), m.left.copy()
+        m.left[live], m.leapt = left, True
         self._visits += tries[live == self.watched].sum(axis=(0, 2))
         self._trail = None
-        # A run that came to a stop halts on the plan that it had then.
-        self._halt(live[stops[np.arange(len(live)), state]], states)
+        # A run halts on the plan that it had when it arrived.
+        self._halt(live[halts[np.arange(len(live)), state]], states)

@@ -46,7 +46,7 @@ class E3(KnownStates[E3Memory], name="e3"):
 
     def stage(self, m: E3Memory, run: int) -> str:
         state = m.state[run]
-        if not m.frozen[state, 0, run]:
+        if not m.frozen[state, :, run].any():
             return "WANDER"
         return "EXPLOIT" if m.exploits[state, run] else "EXPLORE"
 

@@ -37,36 +37,39 @@ class FactoredRMax(Optimistic[FactoredMemory], name="factored-r-max"):
         if not isinstance(world, SysAdmin):
             raise InputError(f"it needs a factored world, and {world.name} is flat; use sysadmin")
 
-    def error_bound(self, setting: Setting) -> float:
+    def error_bound(self, setting: Setting, pairs: int) -> float:
         # Chernoff puts each chance within KL ln(8k / delta) / m. KL adds over the k independent
         # machines, and Pinsker turns the sum into L1: k times fewer samples than adding L1 errors.
         k = setting.actions - 1
         level = math.log(8 * k / setting.goal.delta)
         return transition_leverage(setting) * math.sqrt(2 * k * level)
 
-    def unknowns(self, setting: Setting) -> int:
-        return 4 * (setting.actions - 1)
+    def unknowns(self, world: World) -> int:
+        return 4 * (world.model.chain.actions - 1)
 
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
-        needed = setting.states * setting.actions * (self.m or RMax().proven_m(setting))
-        saving = f"it learns {self.unknowns(setting)} numbers; flat r-max needs {needed:,.0f} "
+        needed = self.pairs(world) * RMax(m=self.m).needed(setting, self.pairs(world))
+        saving = f"it learns {self.unknowns(world)} numbers; flat r-max needs {needed:,.0f} "
         saving += "samples or more to know every pair"
         return [saving, *super().remarks(world, setting, findings)]
 
     def start(self, m: FactoredMemory) -> None:
         super().start(m)
         m.ring = SysAdmin(machines=m.actions - 1)
-        entries = np.arange(self.unknowns(m.setting))
+        entries = np.arange(4 * m.ring.machines)
         m.uses = (m.ring.entries() == entries[:, None, None, None]).any(axis=3)
         # With one step, no transition matters.
         unknown = np.nan if transition_leverage(m.setting) else 0
         m.chances = np.full((len(entries), m.runs), unknown, float)
 
     def gathered(self, m: FactoredMemory, tries: Floats) -> Floats:
-        return np.asarray(np.tensordot(tries, m.uses, ([1, 2], [1, 2])))
+        return np.asarray(tries @ m.uses.reshape(len(m.uses), -1).T.astype(float))
+
+    def sources(self, m: FactoredMemory, counts: Bools) -> Bools:
+        return np.asarray(counts @ m.uses.reshape(len(m.uses), -1))
 
     def freeze(self, m: FactoredMemory) -> Bools:
-        samples = self.gathered(m, m.seen.tries.transpose(2, 0, 1)).T
+        samples = self.gathered(m, m.seen.tries.reshape(-1, m.runs).T).T
         fresh = np.isnan(m.chances) & (samples >= m.needed)
         for entry, run in np.argwhere(fresh):
             ran = m.seen.counts[m.uses[entry], :, run] @ m.ring.running()[:, entry // 4]

@@ -37,6 +37,9 @@ class MetricRMax(Optimistic, name="metric-r-max"):
             return None
         return np.array((np.arange(world.points) + 0.5) / world.points * self.cells, np.intp)
 
+    def pairs(self, world: World) -> int:
+        return 2 * self.cells if isinstance(world, Line) else super().pairs(world)
+
     def numbers_per_run(self, world: World, setting: Setting) -> int:
         if isinstance(world, Line):
             return max(2 * self.cells**2, setting.objective.phases * world.points)
