@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from bandit_tui.mdp.known_states import KnownStates
 from bandit_tui.mdp.learners.e3 import E3
 from bandit_tui.mdp.learners.factored_r_max import FactoredRMax
 from bandit_tui.mdp.learners.interval_halting import IntervalHalting
@@ -199,7 +200,8 @@ def test_one_state_per_cell_is_tabular_r_max():
     assert metric["runs"] == tabular["runs"]
 
 
-def test_a_cover_pools_the_samples_of_its_cells():
+def test_a_cover_pools_the_samples_of_its_cells(monkeypatch):
+    monkeypatch.setattr(KnownStates, "act", lambda learner, m: (m.coin < 0.5).astype(int))
     world = Line(points=20)
     setting = setting_of(world, Objective(2), budget=500)
     pooled = finished(MetricRMax(cells=5, m=1000), world, setting, 8).m.seen.counts

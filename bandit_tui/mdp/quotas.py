@@ -105,7 +105,7 @@ class QuotaWalk(LeapingWalk[M]):
         # An episode adds at most T, whose tail is no heavier than that of bursts of mean T / 2.
         burst = leaper.phases / 2
         room = np.minimum(np.maximum(np.sqrt(ceiling) - _Z * np.sqrt(burst), 0) ** 2, aim)
-        return 1 + room / np.maximum(mean, 1e-100), np.asarray(room < 1)
+        return 1 + room / np.maximum(mean, 1e-100), np.asarray(room < 1, bool)
 
     def _blocks_under(
         self, leaper: Leaper, at: Position, ceiling: Floats, aim: Floats
