@@ -131,14 +131,16 @@ def test_psrl_on_the_river_has_a_small_regret_that_flattens():
 
 
 def test_strehl_and_littmans_comparison():
-    mbie, r_max, e3 = (found["gathered"] for found in agents("mbie-river --runs 40"))
+    mbie, r_max, e3 = (found["gathered"] for found in agents("mbie-river --runs 40 --gamma 0.95"))
     assert mbie["mean"] == pytest.approx(3.17e6, rel=0.04)
     assert r_max["mean"] == pytest.approx(3.01e6, rel=0.06)
     assert e3["mean"] == pytest.approx(3.02e6, rel=0.08)
     assert mbie["mean"] > max(r_max["mean"], e3["mean"])
     # R-max's totals also match those of a separate simulation.
     assert agrees(r_max, 2.90e6, 7e4)
-    mbie, r_max, e3 = (found["gathered"] for found in agents("mbie-six-arms --runs 40"))
+    mbie, r_max, e3 = (
+        found["gathered"] for found in agents("mbie-six-arms --runs 40 --gamma 0.95")
+    )
     assert mbie["mean"] > 2 * max(r_max["mean"], e3["mean"])
     assert agrees(r_max, 2.95e6, 3e5)
 

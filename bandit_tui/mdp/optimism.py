@@ -14,7 +14,7 @@ def scale_remarks(scale: float, tuned: float) -> list[str]:
     """What a reader must know of a learner whose bonus is `scale` times its paper's."""
     if scale < 1:
         return ["its bonus is smaller than its paper's, so it can stay on a wrong action for good"]
-    return [f"with its paper's bonus it learns very slowly; scale={tuned:g} is faster, but risky"]
+    return [f"the paper's bonus learns very slowly; scale={tuned:g} is faster, but risky"]
 
 
 def shed_lowest(chance: Floats, values: Floats, radius: Floats) -> Floats:

@@ -143,5 +143,5 @@ def _plan(run: Watched, why: Why, width: int, rows: int) -> list[Line]:
         return going_on([Span(f" {now.stage}", "accent bold")], why, value, width, rows)
     answer = f"a return of {runs.returns[now.state]:,.6g} from state {name}"
     if run.kind.average:
-        answer = f"a reward of {runs.returns[now.state]:,.6g} per step, in the long run"
+        answer = f"{runs.returns[now.state]:,.6g} per step, in the long run"
     return ended(headline("SOLVED", "good", answer), [], why.stop, value, width, rows)
