@@ -65,7 +65,7 @@ def test_inspect_shows_the_context_and_says_who_ignores_it(size):
 
 def test_many_features_have_no_map():
     text = User("-p linear:features=30 -a lin-thompson --runs 2 --steps 9").press("i", "G").text
-    assert "◉" not in text and "± width" in text and " more" in text
+    assert "◉" not in text and "its width" in text and " more" in text
 
 
 def test_nothing_claims_one_best_arm():

@@ -173,9 +173,10 @@ def test_one_key_runs_enough_to_settle_an_open_question(size):
     options = "-p gaussian:means=[1,0],noise=0.1 -a ucb:c=1 -a ucb:c=2 --runs 100"
     needed = agents(options)[1]["runs_to_settle"]
     user = User(options, size).press("G")
-    assert "usually ahead" in user.text and f"About {needed:,} runs may settle" in user.text
+    assert "ahead in 100/100" in user.text.replace(" of ", "/")
+    assert f"About {needed:,} runs may settle" in user.text
     text = user.press("+").text
-    assert user.experiment.kind.runs == needed and "ahead" in text and "usually" not in text
+    assert user.experiment.kind.runs == needed and "ahead" in text and "ahead in" not in text
     assert "nothing is open" in user.press("+").text
 
 

@@ -237,8 +237,7 @@ class Halting(Kind[P, A, RunResults[U, S]], Generic[P, A, U, S]):
             failed, count, low, high = runs.failures
             reading = Reading(failed / count, low, high)
         elif values := self.measured(measure, problem, agent, runs):
-            margin = Difference.of(values).margin()
-            reading = Reading.around(values.mean, margin, (values.low, values.high))
+            reading = Reading.around(values.mean, Difference.of(values).se)
         else:
             return None
         return reading._replace(cut_short=self.cut_short(agent, runs))

@@ -6,12 +6,13 @@ a tiny standard error, so Student's interval alone is confidently wrong at any n
 
 import math
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.experiments.stats import beta_cdf, critical_value
+from bandit_tui.experiments.stats import beta_cdf, critical_value, two_errors
 
 # The chance that an interval misses the truth on one side.
 ALPHA = 0.025
@@ -73,6 +74,15 @@ def combine(parts: Sequence[RunValues], weights: Sequence[float]) -> RunValues:
     )
 
 
+class Doubt(StrEnum):
+    """Why a gap of over two standard errors can still lie within the margin."""
+
+    FEW_RUNS = "too few runs"
+    NOISE = "reward noise hides it"
+    RARE_RUN = "a rare run could undo it"
+    MANY_TESTS = "so many are compared"
+
+
 class Difference(NamedTuple):
     """What paired runs say about one agent's measure less another's."""
 
@@ -117,13 +127,28 @@ class Difference(NamedTuple):
         # The interval also holds the difference of the means that stand beside it on screen.
         return max(width, abs(self.shown - self.mean) * math.sqrt(self.runs / count))
 
+    def doubt(self, gap: float) -> Doubt | None:
+        """Why `gap` was not called, if it looks clear: the first part of the margin to cover it."""
+        if not abs(gap) > two_errors(self.mean, self.se) + 1e-12:
+            return None
+        if abs(gap) <= critical_value(min(self.runs, KEPT_RUNS)) * self.se:
+            return Doubt.FEW_RUNS
+        if abs(gap) <= abs(self.shown - self.mean):
+            return Doubt.NOISE
+        return Doubt.RARE_RUN if abs(gap) <= self.margin() else Doubt.MANY_TESTS
+
+    @property
+    def agreeing(self) -> int:
+        """Of the runs counted, those that fall on the mean's side of zero."""
+        return self.above if self.mean > 0 else self.below
+
     def usual_sign(self, comparisons: int = 1) -> int:
         """1 or -1 if most runs fall on the mean's side of zero, by the exact sign test; else 0."""
         side = int(np.sign(self.mean))
         if side == 0 or side != np.sign(self.shown):
             return 0
         # Tied runs count against it, so that "usually" means in more than half of all runs.
-        wins = self.above if side > 0 else self.below
+        wins = self.agreeing
         if wins and beta_cdf(0.5, wins, self.counted - wins + 1) <= ALPHA / comparisons:
             return side
         return 0

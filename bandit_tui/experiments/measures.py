@@ -3,6 +3,8 @@
 import math
 from typing import Literal, NamedTuple, Self
 
+from bandit_tui.experiments.stats import two_errors
+
 
 class Measure(NamedTuple):
     key: str
@@ -21,7 +23,10 @@ EPISODE_RETURN = Measure("episode_return", "return per episode", higher_is_bette
 
 
 class Reading(NamedTuple):
-    """A measure's mean over a point's runs, with its 95% interval."""
+    """A measure's mean over a point's runs, and two standard errors to either side.
+
+    Failures have their exact 95% interval instead, since no failure would give no error.
+    """
 
     mean: float
     low: float
@@ -30,13 +35,9 @@ class Reading(NamedTuple):
     cut_short: bool = False
 
     @classmethod
-    def around(cls, mean: float, margin: float, limits: tuple[float, float]) -> Self:
-        """Kept within what a run could give. One run has no margin, and so gets the limits."""
-        least, most = limits
-        if not margin >= 0:
-            return cls(mean, min(least, mean), max(most, mean))
-        low, high = max(mean - margin, least), min(mean + margin, most)
-        return cls(mean, min(low, mean), max(high, mean))
+    def around(cls, mean: float, se: float) -> Self:
+        error = two_errors(mean, se)
+        return cls(mean, mean - error, mean + error)
 
 
 class Theory(NamedTuple):

@@ -22,6 +22,11 @@ class Estimate(NamedTuple):
         return cls(float(moments.mean[0]), float(moments.se[0]))
 
 
+def two_errors(mean: float, se: float) -> float:
+    """The ± that goes with a mean. It is 0 if the runs differ only by rounding."""
+    return 0.0 if se < 1e-12 * max(1, abs(mean)) else 2 * se
+
+
 class Moments(NamedTuple):
     """Means over `runs` runs, and the sums of squared deviations from them."""
 

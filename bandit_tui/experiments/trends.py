@@ -20,7 +20,7 @@ class Trend(NamedTuple):
     slot: int | None
     x: Floats
     y: Floats
-    # The 95% interval.
+    # The limits of each point's Reading.
     low: Floats
     high: Floats
     # Where the budget stopped some runs.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.experiments.claims import Claim
-from bandit_tui.experiments.margins import Difference, RunValues, combine
+from bandit_tui.experiments.margins import Difference, Doubt, RunValues, combine
 from bandit_tui.experiments.report import Fields
 from bandit_tui.experiments.stats import Estimate
 
@@ -53,6 +53,8 @@ class Standing(NamedTuple):
     leader: bool
     difference: Difference
     comparisons: int
+    # Where the sign test decides: so many runs of so many. A leader has its narrowest such win.
+    tally: tuple[int, int] | None = None
 
     @property
     def margin(self) -> float:
@@ -90,13 +92,14 @@ def standings(agents: Sequence[RunValues], measure: str) -> list[Standing]:
         if index == leader:
             continue
         difference = Difference.between(agent, agents[leader])
+        tally = None
         if -sign * difference.mean > difference.margin(pairs):
             verdict = Rank.BEHIND
         elif difference.usual_sign(pairs) == -sign:
-            verdict = Rank.USUALLY_BEHIND
+            verdict, tally = Rank.USUALLY_BEHIND, (difference.agreeing, difference.counted)
         else:
             verdict = Rank.TOO_CLOSE
-        rivals[index] = Standing(verdict, False, difference, pairs)
+        rivals[index] = Standing(verdict, False, difference, pairs, tally)
     mirror = {
         Rank.TOO_CLOSE: Rank.TOO_CLOSE,
         Rank.USUALLY_BEHIND: Rank.USUALLY_AHEAD,
@@ -107,7 +110,11 @@ def standings(agents: Sequence[RunValues], measure: str) -> list[Standing]:
         key=lambda i: (list(mirror).index(rivals[i].verdict), abs(rivals[i].difference.mean)),
     )
     lead = Difference.between(agents[leader], agents[closest])
-    table = rivals | {leader: Standing(mirror[rivals[closest].verdict], True, lead, pairs)}
+    verdict, tally = mirror[rivals[closest].verdict], None
+    if verdict is Rank.USUALLY_AHEAD:
+        tallies = [rival.tally for rival in rivals.values() if rival.tally]
+        tally = min(tallies, key=lambda pair: pair[0] / pair[1])
+    table = rivals | {leader: Standing(verdict, True, lead, pairs, tally)}
     return [table[index] for index in range(len(agents))]
 
 
@@ -130,12 +137,25 @@ class Judgement(NamedTuple):
     runs_to_settle: int | None = None
     # In a sweep of the problem or the settings, the values that are hardest on it: "gap=0.1".
     where: str = ""
+    # Of the difference. A claim that a parameter explains more has none.
+    se: float = math.nan
+    doubt: Doubt | None = None
+
+    @property
+    def why(self) -> str:
+        """What to add to the claim's text, if its gap looks clear and still is not called."""
+        return f" {self.doubt.capitalize()}." if self.doubt else ""
 
     def fields(self) -> Fields:
         """Its keys in the result."""
-        fields = self._asdict() | {"verdict": self.verdict.value}
-        if not self.where:
-            del fields["where"]
+        fields: Fields = {
+            "verdict": self.verdict.value,
+            "difference": self.difference,
+            "margin": self.margin,
+            "runs_to_settle": self.runs_to_settle,
+        }
+        if self.where:
+            fields["where"] = self.where
         return fields
 
 
@@ -145,6 +165,8 @@ class _Test(NamedTuple):
     gap: Gap
     runs: int
     where: str = ""
+    # The paired runs behind the gap's estimate, if it is a difference of means.
+    lead: Difference | None = None
 
 
 def judge(claim: Claim, own: Sequence[RunValues], *rivals: Sequence[RunValues]) -> Judgement:
@@ -158,7 +180,7 @@ def judge_everywhere(
     """Each named place has agents as `judge` takes them. The claim must hold at every place."""
     sign = 1 if higher_is_better(claim.measure) else -1
     tests = [
-        _Test(_best_against_best(own, rival, sign), own[0].runs, where)
+        _best_against_best(own, rival, sign, where)
         for where, (own, *rivals) in places.items()
         for rival in rivals
     ]
@@ -173,16 +195,19 @@ def judge_shares(claim: Claim, grid: Sequence[Sequence[RunValues]]) -> Judgement
 def _rule(claim: Claim, tests: Sequence[_Test]) -> Judgement:
     """A claim holds only if it passes every test, and fails if it fails any one."""
     judgements = []
-    for gap, runs, where in tests:
+    for gap, runs, where, lead in tests:
         estimate = gap(1, None).estimate
         slack = _slack(claim, estimate)
         margin_after = partial(_margin, claim, gap, len(tests))
         margin = margin_after(None)
+        more, doubt = None, None
         if abs(slack) > margin:
-            verdict, more = Ruling.HOLDS if slack > 0 else Ruling.FAILS, None
+            verdict = Ruling.HOLDS if slack > 0 else Ruling.FAILS
         else:
             verdict, more = Ruling.TOO_CLOSE, _runs_to_settle(runs, slack, margin_after)
-        judgements.append((Judgement(verdict, estimate, margin, more, where), slack))
+            doubt = lead.doubt(slack) if lead else None
+        se = lead.se if lead else math.nan
+        judgements.append((Judgement(verdict, estimate, margin, more, where, se, doubt), slack))
     order = (Ruling.FAILS, Ruling.TOO_CLOSE, Ruling.HOLDS)
     return min(judgements, key=lambda pair: (order.index(pair[0].verdict), pair[1]))[0]
 
@@ -206,7 +231,9 @@ def _margin(claim: Claim, gap: Gap, tests: int, runs: int | None) -> float:
     return max(_slack(claim, value) for value in kindest) - slack
 
 
-def _best_against_best(own: Sequence[RunValues], rival: Sequence[RunValues], sign: int) -> Gap:
+def _best_against_best(
+    own: Sequence[RunValues], rival: Sequence[RunValues], sign: int, where: str
+) -> _Test:
     """The best of one agent's settings less the best of another's.
 
     A side's best is at least as good as its apparent winner, which is therefore tested against
@@ -215,6 +242,7 @@ def _best_against_best(own: Sequence[RunValues], rival: Sequence[RunValues], sig
     own_best, rival_best = (max(side, key=lambda v: sign * v.mean) for side in (own, rival))
     own_leads = [Difference.between(own_best, setting) for setting in rival]
     rival_leads = [Difference.between(rival_best, setting) for setting in own]
+    narrowest = min(own_leads, key=lambda lead: sign * lead.mean)
 
     def least(leads: list[Difference], comparisons: int, runs: int | None) -> float:
         return min(sign * lead.mean - lead.margin(comparisons, runs) for lead in leads)
@@ -222,10 +250,9 @@ def _best_against_best(own: Sequence[RunValues], rival: Sequence[RunValues], sig
     def gap(comparisons: int, runs: int | None) -> Interval:
         worst = sign * least(own_leads, comparisons * len(own), runs)
         best = -sign * least(rival_leads, comparisons * len(rival), runs)
-        estimate = sign * min(sign * lead.mean for lead in own_leads)
-        return Interval(estimate, min(worst, best), max(worst, best))
+        return Interval(narrowest.mean, min(worst, best), max(worst, best))
 
-    return gap
+    return _Test(gap, own[0].runs, where, narrowest)
 
 
 def _rows_against_columns(grid: Sequence[Sequence[RunValues]]) -> Gap:

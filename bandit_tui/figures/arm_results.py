@@ -34,14 +34,13 @@ def draw_arm_results(page: Page, results: Results[Compare, Bandit, Agent, Curves
         x, ink = arms - 0.4 + (place + 0.5) * width, colour(slot_of(experiment, index))
         panels[0].bar(x, agent.pulls.mean, width, color=ink)
         if agent.steady:
-            margins = [agent.bias_margin(arm) for arm in arms.tolist()]
-            panels[1].errorbar(x, agent.bias, margins, fmt="o", color=ink)
+            panels[1].errorbar(x, agent.bias, 2 * agent.bias_se, fmt="o", color=ink)
         keys.append((Line2D([], [], color=ink, linewidth=5), experiment.points[index].label))
     panels[0].set_ylabel("Mean pulls")
     panels[0].set_title(f"{counted(kind.runs, 'run')}, after {counted(kind.steps, 'step')}")
     if first.steady:
         panels[1].axhline(0, color="0.4", linewidth=0.8)
-        panels[1].set_ylabel("Bias" if first.heavy_tailed else "Bias, with its 95% interval")
+        panels[1].set_ylabel("Bias" if first.heavy_tailed else "Bias ± 2 standard errors")
     names, named = first.names(experiment.problem), arms[:: -(-len(arms) // _MOST_NAMES)]
     for axes in panels:
         axes.set_xticks(named, [wrapped(names[arm], 12) for arm in named])

@@ -14,14 +14,14 @@ from bandit_tui.experiments.chart_order import (
     COMPARE_REGRET,
     COMPARE_SPREAD,
 )
-from bandit_tui.experiments.compare.framing import Trace, Window, step_window
+from bandit_tui.experiments.compare.framing import Trace, Window, pooled, step_window
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.compare.record import Curves, Metric
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.terms import chart_title
 from bandit_tui.experiments.view_settings import ViewSettings
 from bandit_tui.figures.arm_results import draw_arm_results
-from bandit_tui.figures.curves import AgentCurve, draw_curves
+from bandit_tui.figures.curves import BINS, AgentCurve, draw_curves
 from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.figures.page import (
     Keys,
@@ -51,7 +51,7 @@ def draw(page: Page, results: CompareResults, screen: OnScreen[Curves]) -> None:
     references: Keys = []
     rate = lai_robbins(results.experiment.problem, kind.seed)
     for metric, axes in zip(metrics, charts(page, len(metrics)), strict=True):
-        curves = _curves(results, settings, metric)
+        curves = _curves(results, settings, metric, window)
         in_sight = _in_sight(metric, curves, window, rate)
         per_step, framing = metric != "regret", screen.settings_for(metric)
         keys = draw_curves(
@@ -81,11 +81,14 @@ def _metrics(settings: ViewSettings) -> list[Metric]:
     return ["regret", "optimal"] if chart == COMPARE_REGRET else ["reward", "optimal", "regret"]
 
 
-def _curves(results: CompareResults, settings: ViewSettings, metric: Metric) -> list[AgentCurve]:
+def _curves(
+    results: CompareResults, settings: ViewSettings, metric: Metric, window: Window
+) -> list[AgentCurve]:
     experiment, curves = results.experiment, []
     for index in drawn_points(experiment):
         record, label = results.records[index], experiment.points[index].label
-        trace = Trace(record.steps, record.mean(metric), record.band(metric))
+        band = record.band(metric, pooled(record.steps, window, BINS))
+        trace = Trace(record.steps, record.mean(metric), band)
         selected = index == selected_point(experiment, settings)
         curves.append(AgentCurve(label, slot_of(experiment, index), selected, trace))
     return curves

@@ -11,7 +11,7 @@ from bandit_tui.experiments.view_settings import ViewSettings
 from bandit_tui.figures.page import Keys, line, plain_numbers, wrapped
 
 # Per-step curves are averaged down to this many points.
-_POINTS = 100
+BINS = 100
 
 
 class AgentCurve(NamedTuple):
@@ -38,13 +38,9 @@ def draw_curves(
     traces = framed([curve.trace for curve in curves], window, base.trace if base else None)
     if base:
         title += "\n" + wrapped(f"minus {base.label}", 32)
-    if per_step and any(len(trace.x) > _POINTS for trace in traces):
-        traces = [smoothed(trace, window, _POINTS) for trace in traces]
+    if per_step and any(len(trace.x) > BINS for trace in traces):
+        traces = [smoothed(trace, window, BINS) for trace in traces]
         title += f"\n({_bins(window)})"
-    if _swamped(traces):
-        traces = [trace._replace(band=None) for trace in traces]
-        note = "95% intervals are too wide to draw"
-        axes.set_title(note, loc="right", color="0.4", fontsize=7.5)
     keys: Keys = []
     for curve, (x, y, band) in zip(curves, traces, strict=True):
         keys.append((line(axes, curve.slot, x, y, band, curve.selected), curve.label))
@@ -66,15 +62,6 @@ def draw_curves(
     return keys
 
 
-def _swamped(traces: Sequence[Trace]) -> bool:
-    """Whether the bands would simply cover the chart."""
-    bands = [trace.band for trace in traces if trace.band is not None and len(trace.band)]
-    if not bands:
-        return False
-    height = np.ptp(np.concatenate([trace.y for trace in traces]))
-    return bool(min(np.median(band) for band in bands) > height / 2)
-
-
 def _baseline(curves: Sequence[AgentCurve], settings: ViewSettings) -> AgentCurve | None:
     """The curve that is taken from every other, if differences are shown."""
     if not settings.differences:
@@ -84,7 +71,7 @@ def _baseline(curves: Sequence[AgentCurve], settings: ViewSettings) -> AgentCurv
 
 def _bins(window: Window) -> str:
     if window.log:
-        return f"averaged in {_POINTS} bins"
-    width = (window.last - window.first) / _POINTS
+        return f"averaged in {BINS} bins"
+    width = (window.last - window.first) / BINS
     about = "" if width.is_integer() else "about "
     return f"bins of {about}{max(2, round(width)):,} steps"

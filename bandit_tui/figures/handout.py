@@ -129,7 +129,7 @@ def _words(results: Results) -> list[_Paragraph]:
     for claim, judgement in zip(experiment.claims, results.judgements, strict=True):
         ink = _VERDICT_INKS.get(judgement.verdict, _GREY)
         verdict = judgement.verdict.capitalize()
-        paragraphs.append(_Paragraph(claim.text, label=verdict, label_ink=ink))
+        paragraphs.append(_Paragraph(claim.text + judgement.why, label=verdict, label_ink=ink))
     paragraphs.append(_Paragraph(notes.exercise, label="Try", above=0.16))
     return [paragraph for paragraph in paragraphs if paragraph.text]
 

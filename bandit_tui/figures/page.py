@@ -96,15 +96,15 @@ def plain(value: float) -> str:
 
 
 def line(
-    axes: Axes, slot: int, x: Array, y: Array, margin: Array | None = None, on_top: bool = False
+    axes: Axes, slot: int, x: Array, y: Array, band: Array | None = None, on_top: bool = False
 ) -> Line2D:
     """An agent's curve, with its band."""
     dashes = _DASHES[slot // len(_COLOURS) % len(_DASHES)]
     (drawn,) = axes.plot(x, y, color=colour(slot), linestyle=dashes, zorder=3 if on_top else 2)
     if len(x) == 1:
         drawn.set_marker("o")
-    if margin is not None and np.isfinite(margin).all():
-        axes.fill_between(x, y - margin, y + margin, color=colour(slot), alpha=0.13, linewidth=0)
+    if band is not None and np.isfinite(band).all():
+        axes.fill_between(x, y - band, y + band, color=colour(slot), alpha=0.13, linewidth=0)
     axes.grid(True, axis="y")
     return drawn
 
@@ -113,7 +113,7 @@ def runs_key(page: Page, runs: int) -> Keys:
     """How many runs the curves stand for, and what their shading is if they have any."""
     if not any(axes.collections for axes in page.get_axes()):
         return [(mark(""), f"mean of {runs:,} runs" if runs > 1 else "one run")]
-    return [(Patch(color="0.85", linewidth=0), f"95% interval of the mean of {runs:,} runs")]
+    return [(Patch(color="0.85", linewidth=0), f"mean of {runs:,} runs ± 2 standard errors")]
 
 
 def mark(marker: str, ink: str = "black", size: float = 6) -> Line2D:

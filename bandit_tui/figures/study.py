@@ -40,7 +40,8 @@ def draw(page: Page, results: Results, screen: OnScreen) -> None:
         axes = next(rows)
         selected = experiment.points[selected_point(experiment, screen.settings)].entry
         log = False if share else None
-        keys = draw_trends(axes, trends_of(lined, selected), axis_name(lined), log)
+        trends = trends_of(lined, selected)
+        keys = draw_trends(axes, trends, axis_name(lined), log, bars=measure == FAILURES)
         axes.set_ylabel(heading(measure, experiment.problem))
         if share:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -55,8 +56,10 @@ def draw(page: Page, results: Results, screen: OnScreen) -> None:
     note = "means"
     if "runs" not in experiment.lists_of("settings"):
         note = f"mean of {counted(experiment.kind.runs, 'run')}"
-    if lined:
-        note += ", with 95% intervals"
+    if lined and measure == FAILURES:
+        note += ", with exact 95% intervals"
+    elif lined and any((trend.high > trend.y).any() for trend in trends):
+        note += " ± 2 standard errors"
     page.get_axes()[0].set_title(note, loc="right", color="0.4")
     if keys:
         legend(page, keys)

@@ -1,4 +1,4 @@
-"""Trends as lines: measurements solid with their margins, and theory dotted."""
+"""Trends as lines: measurements solid with their errors, and theory dotted."""
 
 import math
 from collections.abc import Sequence
@@ -33,15 +33,23 @@ def _plain_line(axes: Axes, trend: Trend) -> Line2D:
     return axes.plot(trend.x, trend.y, color=ink)[0]
 
 
-def draw_trends(axes: Axes, trends: Sequence[Trend], name: str, log: bool | None = None) -> Keys:
-    """`name` is the horizontal axis's. Left out, `log` follows the values."""
+def draw_trends(
+    axes: Axes, trends: Sequence[Trend], name: str, log: bool | None = None, bars: bool = False
+) -> Keys:
+    """`name` is the horizontal axis's. Left out, `log` follows the values.
+
+    A band always means two standard errors, so any other interval is drawn with `bars`.
+    """
     keys: Keys = []
     for trend in (trend for trend in trends if not trend.theory):
         if trend.x.size and trend.slot is not None:
             ink = colour(trend.slot)
             drawn = line(axes, trend.slot, trend.x, trend.y, on_top=trend.selected)
             drawn.set(marker="o", markersize=3)
-            axes.fill_between(trend.x, trend.low, trend.high, color=ink, alpha=0.13, linewidth=0)
+            if bars:
+                axes.vlines(trend.x, trend.low, trend.high, color=ink, alpha=0.5, linewidth=1)
+            else:
+                axes.fill_between(trend.x, trend.low, trend.high, color=ink, alpha=0.13, lw=0)
             axes.plot(trend.x[trend.cut], trend.y[trend.cut], "x", color=ink, markersize=8)
         else:
             drawn = _plain_line(axes, trend)

@@ -12,7 +12,7 @@ from bandit_tui.experiments.stats import Estimate
 from bandit_tui.experiments.terms import Terms, terms_for
 from bandit_tui.figures.played import Played
 from bandit_tui.notebook.display import Block, Sentence, Table
-from bandit_tui.views.numbers import compact, fixed, places
+from bandit_tui.views.numbers import fixed, places, with_error
 
 MOST_ROWS = 60
 # Keys of the JSON result. One that no agent has makes no column.
@@ -34,6 +34,7 @@ _HEADINGS = {
 def summary(results: Results) -> list[Block]:
     # Imported here, so that a script which shows no result does not load Rich.
     from bandit_tui.views.claims import claim_line
+    from bandit_tui.views.standings import verdict_words
 
     experiment = results.experiment
     blocks: list[Block] = []
@@ -55,6 +56,8 @@ def summary(results: Results) -> list[Block]:
         if "guarantee" in agent:
             own = str(report.fields()["guarantee"])
             agent["guarantee"] = data_words.shown_guarantee(experiment, own)
+        if standing := getattr(report, "standing", None):
+            agent["verdict"] = verdict_words(standing)
     blocks += _agents(agents, terms_for(experiment.problem))
     for claim, judgement in zip(experiment.claims, results.judgements, strict=True):
         line = claim_line(claim, judgement, edited=False)
@@ -118,8 +121,8 @@ def _agents(agents: Sequence[Fields], terms: Terms) -> list[Block]:
     blocks: list[Block] = [Table(list(columns), list(zip(*columns.values(), strict=True)))]
     if len(agents) > len(shown):
         blocks.append(Sentence(f"These are {len(shown)} of {len(agents):,}; to_frame() has all."))
-    if any(isinstance(value, Estimate) for agent in shown for value in agent.values()):
-        blocks.append(Sentence("Numbers are means over the runs, ± one standard error."))
+    if any("±" in cell for cells in list(columns.values())[1:] for cell in cells):
+        blocks.append(Sentence("Numbers are means over the runs, ± two standard errors."))
     for agent in shown:
         notes = agent.get("notes")
         if isinstance(notes, list | tuple):
@@ -134,18 +137,7 @@ def _cell(agent: Fields, key: str) -> str:
     if key == "failures" and isinstance(value, dict):
         return f"{value['failed']:,} of {value['runs']:,}"
     if key == "optimal" and isinstance(value, Estimate):
-        return _estimate(100 * value.mean, 100 * value.se) + "%"
+        return with_error(100 * value.mean, 100 * value.se) + "%"
     if isinstance(value, Estimate):
-        return _estimate(*value)
+        return with_error(*value)
     return "" if value is None else str(value)
-
-
-def _estimate(mean: float, se: float) -> str:
-    if not math.isfinite(mean):
-        return "–"
-    if not se > 0:
-        return fixed(mean, places(mean or 1, 3))
-    if se >= 1e4:
-        return f"{compact(mean)} ± {compact(se)}"
-    decimals = places(se, 2)
-    return f"{fixed(mean, decimals)} ± {fixed(se, decimals)}"

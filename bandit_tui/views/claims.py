@@ -8,7 +8,7 @@ from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.verdicts import Judgement, Ruling
 from bandit_tui.views.clicks import RunAction
-from bandit_tui.views.standings import gap_and_margin
+from bandit_tui.views.numbers import with_error
 from bandit_tui.views.text import Line, Span, cells
 from bandit_tui.views.view import ViewContext
 
@@ -39,9 +39,9 @@ def claim_lines(
         return [[Span(" ? Claim: ", "muted"), Span(claim.text)] for claim in claims]
     findings = _findings(results, edited)
     lines = []
-    for verdict, claim, evidence in findings.claims:
-        full = [verdict, claim, evidence]
-        lines.append(full if cells(full) <= width else [verdict, claim])
+    for verdict, claim, doubt, gap in findings.claims:
+        forms = [verdict, claim, doubt, gap], [verdict, claim, doubt]
+        lines.append(next((form for form in forms if cells(form) <= width), [verdict, claim]))
     if findings.runs:
         how = f"Press {key} to run them." if key else f"Add --runs {findings.runs}."
         for question in (findings.question, "the closest open question", "it"):
@@ -71,11 +71,13 @@ def claim_line(claim: Claim, judgement: Judgement, edited: bool) -> Line:
     scale, unit = (100, "points") if in_points else (1, claim.measure)
     evidence = ""
     if math.isfinite(judgement.margin):
-        gap = gap_and_margin(scale * judgement.difference, scale * judgement.margin)
+        gap = with_error(scale * abs(judgement.difference), scale * judgement.se, digits=1)
+        named = "; ± is 2 SE" if "±" in gap else ""
         allowed = f", near is {scale * claim.within:g}" if claim.direction == "near" else ""
-        evidence = f" (gap {gap} {unit}{allowed})"
+        evidence = f" (gap {gap} {unit}{allowed}{named})"
     return [
         Span(f" {sign} {verdict}: ", f"{style} bold"),
         Span(claim.text),
+        Span(judgement.why, style),
         Span(evidence, "muted"),
     ]

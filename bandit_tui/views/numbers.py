@@ -2,10 +2,15 @@
 
 import math
 
+from bandit_tui.experiments.stats import two_errors
+
+# What every band and ± is, where there is no room to spell it out.
+TWO_SE = "± 2 SE"
+
 
 def places(size: float, digits: int = 1) -> int:
-    """Decimal places that show `digits` significant digits of `size`."""
-    if not 0 < abs(size) < math.inf:
+    """Decimal places that show `digits` significant digits of `size`, unless it is rounding."""
+    if not 1e-12 <= abs(size) < math.inf:
         return 3
     return max(0, min(12, digits - 1 - math.floor(math.log10(abs(size)))))
 
@@ -25,6 +30,20 @@ def compact(value: float) -> str:
             return f"{value / size:.3g}{suffix}"
     text = f"{value:.0f}" if 100 <= abs(value) < 1e4 else f"{value:z.3g}"
     return text.replace("e+", "e").replace("e0", "e").replace("e-0", "e-")
+
+
+def with_error(mean: float, se: float, digits: int = 2) -> str:
+    """As "0.104 ± 0.021": two standard errors, to so many digits. With no spread, just "77"."""
+    error = two_errors(mean, se)
+    if not math.isfinite(mean):
+        return "–"
+    if not error > 0:
+        text = fixed(mean, places(mean, 3))
+        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+    if error >= 1e4:
+        return f"{compact(mean)} ± {compact(error)}"
+    decimals = places(error, digits)
+    return f"{fixed(mean, decimals)} ± {fixed(error, decimals)}"
 
 
 def count(value: float, noun: str) -> str:

@@ -15,6 +15,8 @@ class CurveAccumulator:
         self.timeline, self.runs, self.span = timeline, runs, span
         # Each run's reward, optimal pulls and regret since step 1.
         self._total = np.zeros((3, runs))
+        # The same, at the last checkpoint that was handed over.
+        self._taken = np.zeros((1, 3, runs))
         self._stake = 0.0
         # Each run's reward and optimal pulls since the last point.
         self._pending = np.zeros((2, runs))
@@ -77,7 +79,10 @@ class CurveAccumulator:
         stakes = np.array(self._stakes)
         self._points, self._totals, self._stakes = [], [], []
         by_run = totals[:, 1:].astype(np.float32)
-        return Curves(self.timeline, points, Moments.of(totals), stakes, self.span, by_run, by_run)
+        since = np.concatenate([self._taken, totals])
+        self._taken = since[-1:]
+        moments = points, Moments.of(totals), Moments.of(np.diff(since, axis=0))
+        return Curves(self.timeline, *moments, stakes, self.span, by_run, by_run)
 
 
 def _bin(values: Array, pending: Floats, ends: Ints, widths: Ints) -> Floats:

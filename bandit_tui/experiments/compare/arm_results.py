@@ -9,7 +9,7 @@ from bandit_tui.bandits.memory import Memory
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.rewards import HeavyTailed
 from bandit_tui.experiments.report import Fields
-from bandit_tui.experiments.stats import Moments, critical_value
+from bandit_tui.experiments.stats import Moments
 
 
 class ArmResults(NamedTuple):
@@ -19,7 +19,7 @@ class ArmResults(NamedTuple):
     ranked: bool
     # Whether the true means stay put. If not, there is no one mean to be biased from.
     steady: bool
-    # If so, a few huge errors to one side decide the bias, and it has no sound margin.
+    # If so, a few huge errors to one side decide the bias, and it has no sound standard error.
     heavy_tailed: bool
     pulls: Moments
     # The runs in which the arm was pulled, and over them the sum of the errors of its sample mean
@@ -73,10 +73,6 @@ class ArmResults(NamedTuple):
         runs = np.where(self.runs_pulled > 1, self.runs_pulled, np.nan)
         deviations = np.maximum(self.squares - self.errors * self.bias, 0)
         return np.asarray(np.sqrt(deviations / (runs * (runs - 1))))
-
-    def bias_margin(self, arm: int) -> float:
-        """Half the 95% interval of one arm's bias."""
-        return critical_value(int(self.runs_pulled[arm])) * float(self.bias_se[arm])
 
     def most_pulled(self, count: int) -> list[int]:
         """So many arms, in their own order."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.arrays import Array, Floats
+from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.experiments.compare.timeline import EVERY_STEP
 from bandit_tui.experiments.view_settings import ViewSettings
 
@@ -19,7 +19,7 @@ _WORTH_FITTING = 4
 
 
 class Trace(NamedTuple):
-    """A curve, and half its 95% interval if it has one."""
+    """A curve, and its band of two standard errors if it has one."""
 
     x: Array
     y: Array
@@ -110,16 +110,31 @@ def _within(trace: Trace, window: Window) -> Trace:
     return Trace(kept, np.interp(kept, x, y), None if band is None else np.interp(kept, x, band))
 
 
-def smoothed(trace: Trace, window: Window, points: int) -> Trace:
-    """Averaged down to about `points` points, evenly spaced along the axis."""
-    x, y, band = trace
-    if len(x) <= points:
-        return trace
+def _bin_sizes(x: Array, window: Window, points: int) -> Ints:
+    """How many of `x` fall in each of about `points` bins, evenly spaced along the axis."""
     edges = [window.step_at(index / points) for index in range(points)]
     # The first point stays whole: it shows where learning starts from.
     starts = np.unique([0, 1, *x.searchsorted(edges)])
-    starts = starts[starts < len(x)]
-    sizes = np.diff(starts, append=len(x))
+    return np.diff(starts[starts < len(x)], append=len(x))
+
+
+def pooled(x: Array, window: Window, points: int) -> Ints:
+    """For each of `x`, how many points `smoothed` will average in its bin."""
+    inside = (x >= window.first) & (x <= window.last)
+    counts = np.ones(len(x), np.intp)
+    if inside.sum() > points:
+        sizes = _bin_sizes(x[inside], window, points)
+        counts[inside] = np.repeat(sizes, sizes)
+    return counts
+
+
+def smoothed(trace: Trace, window: Window, points: int) -> Trace:
+    """Averaged down to about `points` points. Its band must allow for that already."""
+    x, y, band = trace
+    if len(x) <= points:
+        return trace
+    sizes = _bin_sizes(x, window, points)
+    starts = np.cumsum(sizes) - sizes
 
     def means(values: Array) -> Floats:
         return np.add.reduceat(values, starts) / sizes

@@ -1,6 +1,5 @@
 """One agent's curves and totals, over all its runs."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
@@ -45,6 +44,8 @@ class Curves:
     points: Moments
     # Totals since step 1 at each checkpoint.
     totals: Moments
+    # Totals from each checkpoint to the next.
+    stretches: Moments
     # At each point, the most regret that a run could have by then.
     stakes: Floats
     # The range of one reward, or 0 if Gaussian noise leaves Student's margin exact.
@@ -77,11 +78,10 @@ class Curves:
     def append_steps(self, later: "Curves") -> "Curves":
         points = self.points.append_rows(later.points)
         totals = self.totals.append_rows(later.totals)
+        moments = points, totals, self.stretches.append_rows(later.stretches)
         stakes = np.concatenate([self.stakes, later.stakes])
         by_run = np.concatenate([self.by_run, later.by_run])
-        return Curves(
-            self.timeline, points, totals, stakes, self.span, by_run, by_run, later.endings
-        )
+        return Curves(self.timeline, *moments, stakes, self.span, by_run, by_run, later.endings)
 
     def merge_runs(self, other: "Curves") -> "Curves":
         room = max(0, KEPT_RUNS - self.runs)
@@ -94,10 +94,11 @@ class Curves:
             by_batch[..., batches] += other.by_run[..., room:]
         points = self.points.merge_runs(other.points)
         totals = self.totals.merge_runs(other.totals)
+        moments = points, totals, self.stretches.merge_runs(other.stretches)
         stakes = self.stakes + (other.stakes - self.stakes) * (other.runs / points.runs)
         assert self.endings and other.endings
         endings = self.endings.merge_runs(other.endings)
-        return Curves(self.timeline, points, totals, stakes, self.span, by_run, by_batch, endings)
+        return Curves(self.timeline, *moments, stakes, self.span, by_run, by_batch, endings)
 
     def mean(self, metric: Metric) -> Floats:
         """A metric's curve."""
@@ -106,8 +107,23 @@ class Curves:
     def se(self, metric: Metric) -> Floats:
         return self.points.se[:, METRICS.index(metric)]
 
-    def band(self, metric: Metric) -> Floats:
-        """Half the 95% interval of a metric's curve, at each point."""
+    def band(self, metric: Metric, pooled: Ints) -> Floats:
+        """Two standard errors of a curve on which each point is one of `pooled` in an average.
+
+        Averaging shrinks noise, but not what lasts through a run. So the error is interpolated,
+        on log scales, between that of one point and that of its stretch between checkpoints.
+        """
+        ends = self.timeline.checkpoints[: len(self.stretches.mean)]
+        if metric == "regret" or not len(ends):
+            return 2 * self.se(metric)
+        stretch = np.minimum(ends.searchsorted(self.steps), len(ends) - 1)
+        whole = self.stretches.se[:, METRICS.index(metric)] / np.diff(ends, prepend=0)
+        points = np.diff(self.steps.searchsorted(ends, "right"), prepend=0)
+        share = np.minimum(np.log(pooled) / np.log(np.maximum(points[stretch], 2)), 1)
+        return np.asarray(2 * self.se(metric) ** (1 - share) * whole[stretch] ** share)
+
+    def margin(self, metric: Metric) -> Floats:
+        """The margin that a verdict would allow a metric's curve, at each point."""
         if metric == "regret":
             reach = self.stakes
         elif metric == "reward":
@@ -152,15 +168,7 @@ class Curves:
 
     def reading(self, metric: Metric) -> Reading:
         """Over all the steps."""
-        mean, se = self.score(self.reached).of(metric)
-        stake = float(self.stakes[-1])
-        if metric == "regret":
-            reach, limits = stake, (0.0, math.inf)
-        elif metric == "reward":
-            reach, limits = max(stake / self.reached, self.span), (-math.inf, math.inf)
-        else:
-            reach, limits = 1.0, (0.0, 1.0)
-        return Reading.around(mean, float(margin(np.array(se), np.array(reach), self.runs)), limits)
+        return Reading.around(*self.score(self.reached).of(metric))
 
     def run_values(self, metric: str, step: int, after: int = 0) -> RunValues:
         """A metric in each run, between the last checkpoints passed at `after` and at `step`.

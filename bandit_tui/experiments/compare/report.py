@@ -30,7 +30,7 @@ class CompareReport(Report):
             fields["arms"] = curves.endings.arms.fields()
         fields["curves"] = {"step": curves.steps, **means}
         fields["curves_se"] = {metric: curves.se(metric) for metric in METRICS}
-        fields["curves_margin"] = {metric: curves.band(metric) for metric in METRICS}
+        fields["curves_margin"] = {metric: curves.margin(metric) for metric in METRICS}
         if self.standing:
             fields |= self.standing.fields()
         elif not self.hidden:

@@ -50,7 +50,10 @@ class WalkCurves(NamedTuple):
         return self.total if curve == "total" else self.regret
 
     def band(self, curve: Curve) -> Floats:
-        """Half the curve's 95% interval."""
+        return 2 * self.of(curve).se
+
+    def margin(self, curve: Curve) -> Floats:
+        """The margin that a verdict would allow the curve, at each point."""
         span = self.reward_span if curve == "total" else self.regret_span
         return margin(self.of(curve).se, self.steps.astype(float) * span, self.total.runs)
 

@@ -84,5 +84,5 @@ def _curve_fields(curves: WalkCurves) -> Fields:
     return {
         "curves": {"step": curves.steps, "reward": rate, **means},
         "curves_se": {curve: curves.of(curve).se for curve in _CURVES},
-        "curves_margin": {curve: curves.band(curve) for curve in _CURVES},
+        "curves_margin": {curve: curves.margin(curve) for curve in _CURVES},
     }

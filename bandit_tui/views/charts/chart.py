@@ -10,6 +10,7 @@ from bandit_tui.views.charts.axes import Axis
 from bandit_tui.views.charts.grid import Grid
 from bandit_tui.views.charts.ruler import ruler
 from bandit_tui.views.clicks import Click
+from bandit_tui.views.numbers import TWO_SE
 from bandit_tui.views.text import Line, Span, cells, rule, walls
 from bandit_tui.views.themes import shades
 
@@ -84,16 +85,23 @@ def plot(
     return grid.lines()
 
 
+def _band(series: Series, vertical: Axis, rows: int) -> tuple[Floats, Floats] | None:
+    """The positions of its band's edges, if it has one that is anywhere taller than a cell."""
+    if series.band is None or not np.isfinite(series.band).all():
+        return None
+    low, high = vertical.place(series.y - series.band), vertical.place(series.y + series.band)
+    return (low, high) if ((high - low) * rows > 1).any() else None
+
+
 def _draw_bands(grid: Grid, placed: list[_Placed], vertical: Axis, theme: str) -> None:
     for series, x, _ in placed:
-        if series.band is None or not np.isfinite(series.band).all():
+        if not (edges := _band(series, vertical, grid.rows)):
             continue
-        low = vertical.place(series.y - series.band)
-        high = vertical.place(series.y + series.band)
         if shades(theme):
-            grid.band(x, low, high)
-        elif np.median(high - low) * grid.rows > 1:
-            grid.lay([(grid.trace(x, y, dotted=True), series.style + " dim") for y in (low, high)])
+            grid.band(x, *edges)
+        else:
+            tall, style = grid.apart(x, *edges), series.style + " dim"
+            grid.lay([(grid.trace(x, y, dotted=True) * tall, style) for y in edges])
 
 
 def _draw_lines(grid: Grid, placed: list[_Placed]) -> None:
@@ -177,6 +185,8 @@ def charts(
     for index, panel in enumerate(panels):
         title = [Span(panel.title, "bold", panel.click)]
         note = list(panel.note)
+        if any(_band(series, panel.axis, panel.rows) for series in panel.series):
+            note.append(Span(f"{'  ' if note else ''}band: {TWO_SE}", "muted"))
         while len(note) > 1 and cells([*title, *note]) > width - 6:
             note.pop()
         lines.append(rule(width, "├┤" if index or joined else "╭╮", title, note))

@@ -2,9 +2,8 @@
 
 import math
 
-import numpy as np
-
 from bandit_tui.experiments.compare.arm_results import ArmResults
+from bandit_tui.experiments.stats import two_errors
 from bandit_tui.experiments.terms import terms_for
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.compare.stepped import BanditContext, VisibleBanditAgent
@@ -57,8 +56,8 @@ def _legend(items: list[VisibleBanditAgent], width: int) -> list[Line]:
         return []
     true_mean = terms_for(items[0].point.job.problem).true_mean
     words = f"Bias is an arm's sample mean less its {true_mean}."
-    if width > 70 and not np.isnan(results.bias_se).all():
-        words += " ± is its 95% margin."
+    if any(two_errors(0, float(se)) > 0 for se in results.bias_se):
+        words += " ± is two standard errors."
     if not results.steady:
         words = "The true means move, so no bias is given."
     if items[0].point.job.problem.context_size:
@@ -103,18 +102,18 @@ def _table(
 
 
 def _decimals(items: list[VisibleBanditAgent]) -> int:
-    """Enough to show two digits of a typical standard error."""
+    """Enough to show two digits of a typical ±."""
     found = [results for item in items if (results := _results(item))]
-    errors = sorted(float(se) for results in found for se in results.bias_se if se > 0)
+    each = (two_errors(0, float(se)) for results in found for se in results.bias_se)
+    errors = sorted(error for error in each if error > 0)
     return places(errors[len(errors) // 2], 2) if errors else 3
 
 
 def _bias(results: ArmResults, arm: int, decimals: int) -> list[Line]:
-    """The bias and its margin."""
-    bias, margin = float(results.bias[arm]), results.bias_margin(arm)
+    """The bias and its two standard errors."""
+    bias = float(results.bias[arm])
     if math.isnan(bias):
         return [[Span("–", "muted")], []]
     figure = [Span(fixed(bias, decimals))]
-    if math.isnan(margin):
-        return [figure, []]
-    return [figure, [Span(f"± {fixed(margin, decimals)}", "muted")]]
+    error = two_errors(bias, float(results.bias_se[arm]))
+    return [figure, [Span(f"± {fixed(error, decimals)}", "muted")] if error > 0 else []]

@@ -187,7 +187,7 @@ class PredictionsPicture(Picture[Predictions]):
         return reward_axis(self.problem, self.pull.means, held, width)
 
     def legend(self) -> Legend:
-        legend = [(Span("●", "text bold"), self.belief.name), (Span("██", self.ink), "± width")]
+        legend = [(Span("●", "text bold"), self.belief.name), (Span("██", self.ink), "its width")]
         if self._has_scores:
             legend.append((_SCORE, self.score))
         return [*legend, (_TRUE_MEAN, "true mean")]

@@ -121,14 +121,14 @@ def _figures(picture: Picture, height: int, theme: str) -> list[Line]:
     """For a small screen, in place of the arms' rows. It is also the maps' key."""
     pull, belief, names = picture.pull, picture.belief, picture.problem.names()
     assert isinstance(belief, Predictions)
-    rows = [[[], [Span("predicts", "muted")], [Span("true", "muted")]]]
+    rows = [[[], *([Span(title, "muted")] for title in ("guess", "width", "true "))]]
     for arm in visible_arms(pull.means, height - 1, keep=[pull.arm]):
         name = fit([Span(names[arm], "accent bold reverse" if arm == pull.arm else "")], 6)
         star = Span("★" if pull.means[arm] == pull.means.max() else " ", "good")
-        expected = f"{fixed(belief.estimates[arm], 2)}±{fixed(belief.widths[arm], 2)}"
+        guess, width = ([Span(fixed(each[arm], 2))] for each in (belief.estimates, belief.widths))
         true = Span(fixed(pull.means[arm], 2))
-        rows.append([[swatch(arm, theme), Span(" "), *name], [Span(expected)], [true, star]])
-    return [[*fit(a, 8), *_right(b, 11), *_right(c, 7)] for a, b, c in rows]
+        rows.append([[swatch(arm, theme), Span(" "), *name], guess, width, [true, star]])
+    return [[*fit(a, 8), *_right(b, 6), *_right(c, 6), *_right(d, 7)] for a, b, c, d in rows]
 
 
 def _right(line: Line, width: int) -> Line:

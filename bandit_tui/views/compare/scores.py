@@ -3,11 +3,12 @@
 from functools import lru_cache
 
 from bandit_tui.experiments.compare.record import Curves, Metric
+from bandit_tui.experiments.stats import two_errors
 from bandit_tui.experiments.verdicts import higher_is_better, standings
 from bandit_tui.views.compare.stepped import VisibleBanditAgent
 from bandit_tui.views.leaderboard import Leaderboard, Row
 from bandit_tui.views.numbers import count, fixed, places
-from bandit_tui.views.standings import standing_cell
+from bandit_tui.views.standings import standing_cell, standing_title
 from bandit_tui.views.text import Line, Span
 
 _OPTIMAL_COLUMN, _REGRET_COLUMN = 2, 3
@@ -30,8 +31,8 @@ def leaderboard(
     ]
     so_far = [r.runs for item, r in zip(ready, records, strict=True) if not item.outcome.done]
     first = f"{count(min(so_far), 'run')} so far" if so_far else "agent"
-    against = f"{metric} against the best" if wide else "vs best"
-    header = [first, "reward", optimal, "regret", against]
+    against = f"{metric} vs the best" if wide else "vs best"
+    header = [first, "reward", optimal, "regret", standing_title(against, rows)]
     shed = [_OPTIMAL_COLUMN] if metric == "regret" else [_REGRET_COLUMN, _OPTIMAL_COLUMN]
     return Leaderboard(header, rows + waiting, "<>>><", shed)
 
@@ -45,7 +46,7 @@ def _ranked(
         return []
     scores = [record.score(step) for record in records]
     ranks = standings([record.run_values(metric, step) for record in records], metric)
-    reward_places = max(2, places(max(2 * score.reward.se for score in scores)))
+    reward_places = max(2, places(max(two_errors(*score.reward) for score in scores)))
     regret_places = places(max(score.regret.mean for score in scores), 3)
     ranked = []
     # Each agent's own error bar would mislead: it is the paired one that decides.

@@ -8,7 +8,7 @@ from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.lower_bound import lai_robbins
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.experiments.chart_order import COMPARE_ARMS, COMPARE_CHARTS, COMPARE_SPREAD
-from bandit_tui.experiments.compare.framing import Trace, Window, framed, smoothed
+from bandit_tui.experiments.compare.framing import Trace, Window, framed, pooled, smoothed
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.compare.record import Curves, Metric
 from bandit_tui.experiments.experiment import Experiment
@@ -43,11 +43,11 @@ class CompareView(SteppedView[Compare]):
     metrics = COMPARE_CHARTS
     zooms = 3
     guide = (
-        "Curves are means over all runs; the selected agent's is shaded with its 95% band. "
-        "Differences have no band. "
+        "Curves are means over all runs. The selected agent's has a band of two standard errors "
+        "(2 SE), where that is taller than a cell. Differences have no band. "
         "The table covers the steps up to the playhead. Every agent meets the same bandits and "
-        "the same noise, so verdicts compare them run by run, and ± is the 95% margin of that "
-        "difference. Usually ahead means in most runs, while a rare loss could still turn the mean."
+        "the same noise, so verdicts compare them run by run, and ± is two standard errors of that "
+        "difference. A verdict asks for more, since a rare run could still turn the mean."
     )
 
     def __init__(self) -> None:
@@ -209,9 +209,13 @@ def _framed(
     records: tuple[Curves, ...], base: Curves | None, metric: Metric, window: Window, width: int
 ) -> list[Trace]:
     """Each record's curve as it is drawn, which stays the same as the playhead moves."""
-    traces = [Trace(r.steps, r.mean(metric), r.band(metric)) for r in records]
+    points = 2 * width
+    traces = [
+        Trace(r.steps, r.mean(metric), r.band(metric, pooled(r.steps, window, points)))
+        for r in records
+    ]
     less = Trace(base.steps, base.mean(metric)) if base else None
-    return [smoothed(trace, window, 2 * width) for trace in framed(traces, window, less)]
+    return [smoothed(trace, window, points) for trace in framed(traces, window, less)]
 
 
 VIEW = CompareView

@@ -13,7 +13,7 @@ from bandit_tui.views.audit.table import audit_board, guarantee_cell, samples_ce
 from bandit_tui.views.leaderboard import Leaderboard, Row
 from bandit_tui.views.mdp.watched import MdpContext
 from bandit_tui.views.numbers import compact
-from bandit_tui.views.standings import standing_cell
+from bandit_tui.views.standings import standing_cell, standing_title
 from bandit_tui.views.text import Span
 
 
@@ -77,7 +77,7 @@ def race_board(context: MdpContext, wide: bool) -> Leaderboard:
     per_episode = ""
     if experiment.kind.episodic:
         per_episode = "episode return" if wide else "return"
-    standing = "against the best" if wide else "standing"
+    standing = standing_title("vs the best" if wide else "standing", (row for _, row in scored))
     reward = "reward gathered" if wide else "reward"
     header = ["method", reward, "regret", per_episode, "steps", "final loss", standing]
     return Leaderboard(header, [row for _, row in scored] + waiting, "<>>>>><", shed=(4, 5, 2))

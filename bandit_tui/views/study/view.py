@@ -20,7 +20,7 @@ from bandit_tui.experiments.studies import (
 from bandit_tui.experiments.trends import CUT_SHORT
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.leaderboard import Leaderboard, Row
-from bandit_tui.views.numbers import compact
+from bandit_tui.views.numbers import TWO_SE, compact
 from bandit_tui.views.study.chart import CUT_MARK, TrendChart
 from bandit_tui.views.sweep.heat import explained, heat_map
 from bandit_tui.views.text import Line, Span, rule, walls
@@ -188,7 +188,8 @@ class StudyView(View):
             if context.position > 0:
                 cells += _figures(study, index, item, measure)
             rows.append(Row(item, cells))
-        header = ["agent", "at", measure.key.replace("_", " "), "95% interval", "", "theory"]
+        error = "95% interval" if measure == FAILURES else TWO_SE
+        header = ["agent", "at", measure.key.replace("_", " "), error, "", "theory"]
         return Leaderboard(header, rows, "<<>><<", shed=(5, 3))
 
 
@@ -215,8 +216,10 @@ def _figures(study: Study, index: int, item: VisibleAgent, measure: Measure) -> 
         return [[Span("–", "faint")] if item.outcome.done else item.waiting()]
     text = _writer(measure)
     interval = ""
-    if math.isfinite(reading.high - reading.low):
+    if measure == FAILURES:
         interval = f"{text(reading.low)} to {text(reading.high)}"
+    elif reading.high > reading.mean:
+        interval = "± " + text(float(f"{reading.high - reading.mean:.2g}"))
     remark = Span("")
     if reading.cut_short:
         remark = Span(f"{CUT_MARK} cut short", "warn")
