@@ -53,13 +53,24 @@ def draw_curves(
     plain_numbers(axes.yaxis)
     heights = np.concatenate([[], *(trace.y[np.isfinite(trace.y)] for trace in traces)])
     if heights.size:
-        # The axis follows the means, since a few runs' bands can be far wider than any curve.
         heights = np.append(heights, 0 if base else in_sight)
         whole = (float(heights.min()), float(heights.max()))
-        low, high = fitted_range(traces, window, settings.fit, whole) or whole
+        low, high = _with_bands(
+            traces, *(fitted_range(traces, window, settings.fit, whole) or whole)
+        )
         if low < high:
             axes.set_ylim(low - 0.04 * (high - low), high + 0.04 * (high - low))
     return keys
+
+
+def _with_bands(traces: Sequence[Trace], low: float, high: float) -> tuple[float, float]:
+    """Limits that also hold the bands of the points between `low` and `high`."""
+    edges = [low, high]
+    for _, y, band in traces:
+        if band is not None:
+            inside = (low <= y) & (y <= high) & np.isfinite(band)
+            edges += [*(y - band)[inside], *(y + band)[inside]]
+    return min(edges), max(edges)
 
 
 def _baseline(curves: Sequence[AgentCurve], settings: ViewSettings) -> AgentCurve | None:

@@ -67,9 +67,12 @@ def _vertical(axes: Axes, trends: Sequence[Trend], log: bool) -> None:
     if log:
         axes.set_yscale("log")
         axes.set_ylim(values[values > 0].min() / 1.5, values.max() * 1.5)
-    elif values.size and np.ptp(values):
-        pad = 0.1 * np.ptp(values)
-        axes.set_ylim(values.min() - pad, values.max() + pad)
+    else:
+        edges = [edge for trend in trends if not trend.theory for edge in (trend.low, trend.high)]
+        values = np.concatenate([values, *(edge[np.isfinite(edge)] for edge in edges)])
+        if values.size and np.ptp(values):
+            pad = 0.1 * np.ptp(values)
+            axes.set_ylim(values.min() - pad, values.max() + pad)
     plain_numbers(axes.yaxis)
 
 
