@@ -147,7 +147,8 @@ def test_explore_then_commit_matches_its_closed_form_against_the_gap():
     for measure in (measures.REGRET, measures.OPTIMAL, measures.REWARD):
         for reading, known in along(results, measure):
             exact = known["closed form"].value
-            assert reading.mean == pytest.approx(exact, abs=0.75 * (reading.high - reading.low))
+            # At a wide gap, wrong commitments are too rare to show in the standard error.
+            assert reading.mean == pytest.approx(exact, abs=reading.high - reading.low, rel=1e-3)
     # At a gap of 1 the sample means differ by N(1, 1), which is negative with chance 0.158655.
     reading, known = list(along(results, measures.REGRET))[7]
     assert known["closed form"].value == pytest.approx(8 + 84 * 0.158655, rel=1e-5)

@@ -83,7 +83,7 @@ def test_a_shown_result_has_its_numbers_verdicts_and_claims_and_keeps_text_as_te
     assert "<script>" not in html and "<b>" not in html and "\x1b" not in html + text
     assert "&lt;script&gt;" in html and "A &amp; B" in html and "Does not hold: <b>more</b>" in text
     row = next(line for line in text.splitlines() if line.startswith("<script>"))
-    assert "behind" in row and f"{result[0].regret.mean:.1f}" in row
+    assert "behind" in row and f" {result[0].regret.mean:.3g} " in row
 
 
 def test_a_deck_shows_and_frames_each_slide():

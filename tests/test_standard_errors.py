@@ -159,7 +159,7 @@ def test_an_open_claim_says_why_and_keeps_its_margin_in_the_json():
         "agent": 1,
         "measure": "regret",
         "direction": "below",
-        "than": 2,
+        "than": [2],
     }
     result = bandit_tui.run(table, claims=[claim], runs=100)
     gaps = result[1].runs["regret"] - result[0].runs["regret"]
