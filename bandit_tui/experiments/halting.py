@@ -13,7 +13,7 @@ from typing_extensions import TypeVar
 from bandit_tui.arrays import Array, Bools, Floats, Ints
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.kind import A, Kind, P, Task
-from bandit_tui.experiments.margins import Difference, RunValues
+from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.measures import (
     FAILURES,
     LOSS,
@@ -212,17 +212,10 @@ class Halting(Kind[P, A, RunResults[U, S]], Generic[P, A, U, S]):
         # Runs cut short by their budget do not say how many samples halting takes.
         if record.all_runs.stopped:
             return None
-        return self._samples(problem, agent, record.all_runs)
-
-    def _samples(self, problem: P, agent: A, runs: U) -> RunValues:
-        samples = runs.samples.astype(float)
+        samples = record.all_runs.samples.astype(float)
         if self.default_budget(problem, agent) is None:
             return RunValues.of(np.full(self.runs, samples[0]), samples[0], samples[0])
         return RunValues.of(samples, 0, self.goal(problem, agent).budget)
-
-    def worst_loss(self, runs: U) -> float:
-        """The most that an answer could lose."""
-        return 1.0
 
     def plotted(self, problem: P, agent: A) -> tuple[Measure, ...]:
         return SAMPLES, FAILURES, LOSS
@@ -236,8 +229,8 @@ class Halting(Kind[P, A, RunResults[U, S]], Generic[P, A, U, S]):
         if measure == FAILURES:
             failed, count, low, high = runs.failures
             reading = Reading(failed / count, low, high)
-        elif values := self.measured(measure, problem, agent, runs):
-            reading = Reading.around(values.mean, Difference.of(values).se)
+        elif (values := self.measured(measure, problem, agent, runs)) is not None:
+            reading = Reading.around(*Estimate.of(values))
         else:
             return None
         return reading._replace(cut_short=self.cut_short(agent, runs))
@@ -254,12 +247,12 @@ class Halting(Kind[P, A, RunResults[U, S]], Generic[P, A, U, S]):
             return [Theory("ε, kept with chance 1 - δ", self.epsilon, "upper")]
         return []
 
-    def measured(self, measure: Measure, problem: P, agent: A, runs: U) -> RunValues | None:
+    def measured(self, measure: Measure, problem: P, agent: A, runs: U) -> Array | None:
         """A measure in each run, if every run gives it."""
         if measure == SAMPLES:
-            return self._samples(problem, agent, runs)
+            return runs.samples
         if measure == LOSS and not np.isnan(runs.loss).any():
-            return RunValues.of(runs.loss, 0, self.worst_loss(runs))
+            return runs.loss
         return None
 
     def cut_short(self, agent: A, runs: U) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Self
 
-import numpy as np
-
 from bandit_tui.arrays import Array
 from bandit_tui.components import Component
 from bandit_tui.errors import InputError, at
@@ -266,13 +264,11 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
 
     def measured(
         self, measure: Measure, problem: World, agent: MdpMethod, runs: MdpRuns
-    ) -> RunValues | None:
-        if isinstance(agent, Planner) and not np.isnan(runs.loss).any():
-            # It has no luck, so its one run is the truth.
-            return RunValues.of(runs.loss, runs.loss[0], runs.loss[0])
+    ) -> Array | None:
         if measure in (SAMPLES, LOSS):
             return super().measured(measure, problem, agent, runs)
-        return self.run_values(measure.key, problem, agent, runs)
+        values = self.run_values(measure.key, problem, agent, runs)
+        return values.first if values else None
 
     def theory(
         self, measure: Measure, problem: World, agent: MdpMethod, record: MdpRecord

@@ -83,9 +83,6 @@ class Pac(Halting[Bandit, Method, PacRuns, PacFrame], name="pac"):
         runs, goal = self.runs_in(problem, agent, group), self.goal(problem, agent)
         return PacTask(problem, agent, goal, self.seed, group, runs, filmed)
 
-    def worst_loss(self, runs: PacRuns) -> float:
-        return float(runs.widest_gap.max())
-
     def cut_short(self, agent: Method, runs: PacRuns) -> bool:
         return runs.stopped > 0 and agent.guarantee != "none"
 
