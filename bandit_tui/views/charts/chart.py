@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from bandit_tui.arrays import Array, Floats
+from bandit_tui.arrays import Array, Bools, Floats
 from bandit_tui.views.charts.axes import Axis
 from bandit_tui.views.charts.grid import Grid
 from bandit_tui.views.charts.ruler import ruler
@@ -76,7 +77,7 @@ def plot(
         if len(x):
             limits = axis.place(x), panel.axis.place(low), panel.axis.place(high)
             grid.fill(*limits, colour, tinted=shades(look.theme))
-    _draw_bands(grid, placed, panel.axis, look.theme)
+    _draw_bands(grid, placed, axis, panel, look.theme)
     _draw_lines(grid, placed)
     _draw_tips(grid, placed)
     if name_room:
@@ -85,23 +86,29 @@ def plot(
     return grid.lines()
 
 
-def _band(series: Series, vertical: Axis, rows: int) -> tuple[Floats, Floats] | None:
-    """The positions of its band's edges, if it has one that is anywhere taller than a cell."""
-    if series.band is None or not np.isfinite(series.band).all():
-        return None
-    low, high = vertical.place(series.y - series.band), vertical.place(series.y + series.band)
-    return (low, high) if ((high - low) * rows > 1).any() else None
+def _tall(series: Series, axis: Axis, panel: Panel, width: int) -> Bools:
+    """The columns in which its band is taller than a cell."""
+    if series.band is None or not len(series.x) or not np.isfinite(series.band).all():
+        return np.zeros(width, bool)
+    low, high = (panel.axis.place(series.y + side * series.band) for side in (-1, 1))
+    heights = np.interp((np.arange(width) + 0.5) / width, axis.place(series.x), high - low)
+    # Judged with its neighbours, so that a band about one cell tall does not break into patches.
+    reach = width // 8
+    nearby = sliding_window_view(np.pad(heights, reach, "reflect"), 2 * reach + 1)
+    return np.asarray(nearby.mean(axis=1) * panel.rows > 1)
 
 
-def _draw_bands(grid: Grid, placed: list[_Placed], vertical: Axis, theme: str) -> None:
+def _draw_bands(grid: Grid, placed: list[_Placed], axis: Axis, panel: Panel, theme: str) -> None:
     for series, x, _ in placed:
-        if not (edges := _band(series, vertical, grid.rows)):
+        tall = _tall(series, axis, panel, grid.width)
+        if series.band is None or not tall.any():
             continue
+        low, high = (panel.axis.place(series.y + side * series.band) for side in (-1, 1))
         if shades(theme):
-            grid.band(x, *edges)
+            grid.band(x, low, high, tall)
         else:
-            tall, style = grid.apart(x, *edges), series.style + " dim"
-            grid.lay([(grid.trace(x, y, dotted=True) * tall, style) for y in edges])
+            edges = [grid.trace(x, y, dotted=True) * tall for y in (low, high)]
+            grid.lay([(edge, series.style + " dim") for edge in edges])
 
 
 def _draw_lines(grid: Grid, placed: list[_Placed]) -> None:
@@ -185,7 +192,7 @@ def charts(
     for index, panel in enumerate(panels):
         title = [Span(panel.title, "bold", panel.click)]
         note = list(panel.note)
-        if any(_band(series, panel.axis, panel.rows) for series in panel.series):
+        if any(_tall(series, axis, panel, inner).any() for series in panel.series):
             note.append(Span(f"{'  ' if note else ''}band: {TWO_SE}", "muted"))
         while len(note) > 1 and cells([*title, *note]) > width - 6:
             note.pop()

@@ -80,17 +80,9 @@ class Grid:
         self.chars[drawn] = np.take_along_axis(chars, owner[None], 0)[0][drawn]
         self.inks[drawn] = inks[owner][drawn]
 
-    @property
-    def _centres(self) -> Floats:
-        return (np.arange(self.width) + 0.5) / self.width
-
-    def apart(self, x: Floats, low: Floats, high: Floats) -> Bools:
-        """For each column, whether two lines are more than a cell apart."""
-        return np.interp(self._centres, x, high - low) * self.rows > 1
-
     def _cover(self, x: Floats, low: Floats, high: Floats) -> Floats:
         """For each cell, the share of its height that lies between two lines."""
-        centres = self._centres
+        centres = (np.arange(self.width) + 0.5) / self.width
         shown = (centres >= x[0] - 0.5 / self.width) & (centres <= min(self.edge, x[-1]))
         bottom, top = np.interp(centres, x, low), np.interp(centres, x, high)
         # A spike may peak off a column's centre.
@@ -105,9 +97,9 @@ class Grid:
         self.grounds.append(f" on {colour}")
         return len(self.grounds) - 1
 
-    def band(self, x: Floats, low: Floats, high: Floats) -> None:
+    def band(self, x: Floats, low: Floats, high: Floats, columns: Bools) -> None:
         """Tint the cells between two lines, more strongly where most of a cell is covered."""
-        cover = self._cover(x, low, high) * self.apart(x, low, high)
+        cover = self._cover(x, low, high) * columns
         self.tints[cover > 0.15] = self._ground("halo")
         self.tints[cover > 0.5] = self._ground("band")
 
