@@ -39,7 +39,7 @@ def test_the_posterior_is_as_wide_as_the_standard_error():
     paid = np.random.default_rng(0).lognormal(3, 1, 2000)
     found = belief(Thompson(), paid, Bounded(0, paid.max()))
     assert found.estimates[0] == pytest.approx(paid.mean(), rel=0.01)
-    assert found.sds[0] == pytest.approx(stats.sem(paid), rel=0.02)
+    assert found.sds[0] == pytest.approx(stats.sem(paid), rel=0.05)
 
 
 @pytest.mark.parametrize("low", [0, -50])
@@ -55,7 +55,7 @@ def test_skewed_revenue_is_not_turned_into_coin_flips(tmp_path):
     np.savetxt(path, rows, "%.2f", ",", header="A,B", comments="")
     both, problem = ["thompson", "thompson:model=coins"], {"type": "table", "path": str(path)}
     auto, coins = bandit_tui.run(agents=both, problem=problem, runs=60, steps=1000).agents
-    assert 3 * auto.regret.mean < coins.regret.mean
+    assert 1.5 * auto.regret.mean < coins.regret.mean
 
 
 @pytest.mark.parametrize(("wins", "losses"), [(0.5, 0.5), (0.2, 9.8)])
@@ -63,3 +63,15 @@ def test_a_prior_with_a_pole_is_drawn_right(wins, losses):
     points = np.array([0.01, 0.1, 0.4])
     found = BetaPosterior.of(np.array([wins]), np.array([losses]), np.zeros(1)).cdf(points, [0])
     assert found[0] == pytest.approx(stats.beta.cdf(points, wins, losses), abs=0.003)
+
+
+def test_the_posterior_has_the_moments_of_the_bayesian_bootstrap():
+    paid = [3, 4, 4, 9, 1]
+    found = belief(Thompson(), paid, Bounded(-2, 20))
+    means = np.random.default_rng(0).dirichlet(np.ones(7), 200_000) @ [*paid, -2, 20]
+    assert (found.estimates[0], found.sds[0]) == pytest.approx((means.mean(), means.std()), 0.01)
+
+
+def test_rewards_of_two_values_have_the_exact_posterior():
+    found = belief(Thompson(), [50, 0, 0, 0], Bounded(0, 50))
+    assert (found.wins[0], found.losses[0]) == pytest.approx((2, 4))

@@ -13,9 +13,6 @@ from bandit_tui.bandits.rewards import Bounded, Normal, Rewards
 from bandit_tui.errors import InputError
 from bandit_tui.params import param
 
-# Doubt is added to an arm's squared deviations, for the rewards that it has not shown yet. The
-# early part keeps a few rewards that happen to be close from passing for certainty.
-_LASTING_DOUBT, _EARLY_DOUBT = 0.003, 0.3
 # The most numbers that are drawn ahead of their steps.
 _MOST_DRAWS = 20_000
 
@@ -37,12 +34,13 @@ class ThompsonMemory(Memory):
 class Thompson(Agent[ThompsonMemory], name="thompson"):
     """Draws a mean for each arm from its posterior, and pulls the highest.
 
-    Rewards of 0 or 1 have a Beta posterior. Other bounded rewards, such as revenue, have an
-    approximate one: rescaled to 0 to 1, each counts as v / s coin flips, where s is the arm's
-    estimated variance and v that of a coin with the same mean. With model = "coins", each is one
-    flip, won with that probability (Agrawal and Goyal, 2012). Gaussian arms take the problem's
-    noise, and unless given a prior, the distribution that their means are drawn from; where there
-    is none the prior is flat, and each arm is tried once. Thompson (1933).
+    Rewards of 0 or 1 have a Beta posterior. For other bounded rewards, such as revenue, the prior
+    is made-up rewards at the top and the bottom of the range. With those, an arm has N rewards,
+    and it draws from the Beta that has their mean, and their variance over N + 1. That approximates
+    Riou and Honda (2020). With model = "coins", each reward is one coin flip (Agrawal and Goyal,
+    2012). Gaussian arms take the problem's noise, and unless given a prior, the distribution that
+    their means are drawn from; where there is none the prior is flat, and each arm is tried once.
+    Thompson (1933).
     """
 
     memory_type: ClassVar[type[Memory]] = ThompsonMemory
@@ -167,12 +165,15 @@ class Thompson(Agent[ThompsonMemory], name="thompson"):
         mean, paid = rewards.unit(m.pulled(m.estimate)), rewards.unit(reward)
         # Welford's update.
         deviations = m.add(m.deviations, (paid - before) * (paid - mean))
-        # An arm that has never varied may yet pay a rare reward, as large as the whole range.
-        doubt = np.where(deviations > 0, _LASTING_DOUBT + _EARLY_DOUBT / count, 1.0)
-        # So many coin flips would tell the mean as precisely as these rewards do.
-        flips = count * (count * mean * (1 - mean) + doubt) / (deviations + doubt)
-        m.store(m.wins, self.successes + flips * mean)
-        m.store(m.losses, self.failures + flips * (1 - mean))
+        # The prior's rewards of 1 keep it open to a rare large reward that it has yet to see.
+        total = count + self.successes + self.failures
+        won = (count * mean + self.successes) / total
+        lost = (count * (1 - mean) + self.failures) / total
+        deviations += count * (mean - won) ** 2 + self.successes * lost**2 + self.failures * won**2
+        # So many coin flips give the same variance. If the rewards are coin flips, it is `total`.
+        flips = won * lost * total * (total + 1) / deviations - 1
+        m.store(m.wins, flips * won)
+        m.store(m.losses, flips * lost)
 
     def shown_belief(self, m: ThompsonMemory, run: int, scores: Floats) -> Belief:
         if isinstance(m.rewards, Bounded):
