@@ -1,6 +1,7 @@
 """What an algorithm may assume about rewards: that they are bounded, Gaussian or heavy-tailed."""
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -54,6 +55,16 @@ class Bounded:
         """The range in Hoeffding's inequality."""
         return self.high - self.low
 
+    @property
+    def zero(self) -> float:
+        """The reward that an agent's parameters call 0."""
+        return self.low
+
+    @property
+    def scale(self) -> float:
+        """The difference of rewards that they call 1, so that the unit changes no choice."""
+        return self.span or 1.0
+
     def measured_from(self, origin: float) -> "Bounded":
         return replace(self, low=self.low - origin, high=self.high - origin)
 
@@ -61,7 +72,7 @@ class Bounded:
         """Rewards rescaled to lie from 0 to 1."""
         if (self.low, self.high) == (0, 1):
             return reward
-        return np.clip((reward - self.low) / (self.span or 1), 0, 1)
+        return np.clip((reward - self.low) / self.scale, 0, 1)
 
     def divergence(self, mean: Floats, other: Floats) -> Floats:
         return kl(self.unit(mean), self.unit(other))
@@ -82,6 +93,9 @@ class Normal:
     prior: tuple[float, float] | None = None
     # Whether every arm's noise is `sigma`. If not, that is the largest.
     equal: bool = True
+    # With no range to go by, an agent's parameters are in the rewards' own unit.
+    zero: ClassVar[float] = 0.0
+    scale: ClassVar[float] = 1.0
 
     @property
     def span(self) -> float:

@@ -114,12 +114,16 @@ class LinearAgent(Agent[RidgeMemory]):
         return 0
 
     def learn(self, m: RidgeMemory, reward: Floats) -> None:
-        m.model.add(m.arm, m.x, reward)
+        m.model.add(m.arm, m.x, reward - m.rewards.zero)
+
+    def predictions(self, m: RidgeMemory) -> Floats:
+        """Each arm's predicted reward in the present context."""
+        return m.rewards.zero + m.model.predictions(m.x)
 
     def shown_belief(self, m: RidgeMemory, run: int, scores: Floats) -> Predictions:
         x, weights, inverse = m.x[:, run], m.model.weights[run], m.model.inverses(run)
         widths = np.sqrt(np.maximum(inverse @ x @ x, 0))
         model = (weights.copy(), inverse.copy()) if len(x) <= _MOST_MAPPED else None
         # The very numbers that it chose by, so that equal predictions stay equal.
-        predictions = m.model.predictions(m.x)[:, run].copy()
+        predictions = self.predictions(m)[:, run].copy()
         return Predictions(predictions, scores, widths=widths, model=model)

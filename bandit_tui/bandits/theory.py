@@ -37,6 +37,7 @@ def ucb_bound(means: Floats, rewards: Rewards, c: float, steps: int) -> float:
 
     Its proof holds for any c at which an interval fails with chance t^-power, for a power over 3.
     """
+    c *= rewards.scale
     power = 2 * (c / rewards.span) ** 2 if rewards.span else math.inf
     if power <= 3 or isinstance(rewards, HeavyTailed):
         return math.nan

@@ -20,7 +20,8 @@ class Gradient(Agent[GradientMemory], name="gradient"):
     """Learns a preference for each arm, and pulls by their softmax.
 
     H += alpha * (r - baseline) * (chosen - probabilities), where the baseline is the mean
-    reward so far, this step's included. Sutton and Barto (2018), section 2.8.
+    reward so far, this step's included. Bounded rewards count as 0 to 1.
+    Sutton and Barto (2018), section 2.8.
     """
 
     memory_type: ClassVar[type[Memory]] = GradientMemory
@@ -45,6 +46,7 @@ class Gradient(Agent[GradientMemory], name="gradient"):
         return m.sample(m.chances)
 
     def learn(self, m: GradientMemory, reward: Floats) -> None:
+        reward = (reward - m.rewards.zero) / m.rewards.scale
         m.received += 1
         if self.baseline:
             m.baseline += (reward - m.baseline) / m.received

@@ -16,7 +16,8 @@ class Greedy(Agent, name="greedy"):
 
     Q += size * (r - Q), from Q = initial. The size is 1/N (average), alpha (constant), or
     alpha / (1 - (1 - alpha)^N) (unbiased). Under all three, the initial estimate takes part in
-    every comparison until the arm's first pull, as Zheng (2021) points out.
+    every comparison until the arm's first pull, as Zheng (2021) points out. On bounded rewards, an
+    initial of 0 is the lowest reward and 1 the highest.
     Sutton and Barto (2018), sections 2.2 to 2.6 and exercise 2.7.
     """
 
@@ -43,7 +44,10 @@ class Greedy(Agent, name="greedy"):
     )
 
     def start(self, m: Memory) -> None:
-        m.estimate.fill(0 if self.try_each else self.initial)
+        m.estimate.fill(0 if self.try_each else self._initial_estimate(m))
+
+    def _initial_estimate(self, m: Memory) -> float:
+        return m.rewards.zero + self.initial * m.rewards.scale
 
     def tries_each(self, m: Memory) -> int:
         return 1 if self.try_each else 0
@@ -68,7 +72,9 @@ class Greedy(Agent, name="greedy"):
         belief = super().shown_belief(m, run, scores)
         if self.try_each:
             return belief
-        return replace(belief, estimates=m.estimate[:, run].copy(), initial=self.initial)
+        return replace(
+            belief, estimates=m.estimate[:, run].copy(), initial=self._initial_estimate(m)
+        )
 
 
 class EpsilonGreedy(Greedy, name="epsilon-greedy"):

@@ -25,7 +25,7 @@ class LinGreedy(LinearAgent, name="lin-greedy"):
     )
 
     def index(self, m: RidgeMemory) -> Floats:
-        return m.model.predictions(m.x)
+        return self.predictions(m)
 
     def choose(self, m: RidgeMemory) -> Ints:
         return m.explore(super().choose(m), self.epsilon)

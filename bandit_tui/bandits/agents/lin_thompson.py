@@ -39,4 +39,4 @@ class LinThompson(LinearAgent, name="lin-thompson"):
             steps = min(64, max(1, _DRAWS_AT_ONCE // (m.arms * m.runs)))
             m.coming_draws.extend(normals(m.rng, steps, m.arms, m.runs).astype(float))
         z = m.coming_draws.popleft()
-        return m.model.predictions(m.x) + self.alpha * m.model.widths(m.x) * z
+        return self.predictions(m) + self.alpha * m.rewards.scale * m.model.widths(m.x) * z

@@ -24,4 +24,4 @@ class LinUcb(LinearAgent, name="lin-ucb"):
     )
 
     def index(self, m: RidgeMemory) -> Floats:
-        return m.model.predictions(m.x) + self.alpha * m.model.widths(m.x)
+        return self.predictions(m) + self.alpha * m.rewards.scale * m.model.widths(m.x)

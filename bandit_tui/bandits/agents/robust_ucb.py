@@ -25,7 +25,7 @@ class RobustUcb(Agent[RobustUcbMemory], name="robust-ucb"):
     """
 
     memory_type: ClassVar[type[Memory]] = RobustUcbMemory
-    short: ClassVar[str] = "robust UCB"
+    short: ClassVar[str] = "robust UCB (tuned)"
 
     c: float = param(
         2.0,
@@ -49,7 +49,7 @@ class RobustUcb(Agent[RobustUcbMemory], name="robust-ucb"):
 
     def index(self, m: RobustUcbMemory) -> Floats:
         bonus: Floats = (math.log(m.t) / m.count) ** (1 - 1 / self.moment)
-        return m.estimate + self.c * bonus
+        return m.estimate + self.c * m.rewards.scale * bonus
 
     def learn(self, m: RobustUcbMemory, reward: Floats) -> None:
         count = m.add(m.count, 1).astype(np.intp)

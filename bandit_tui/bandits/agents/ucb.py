@@ -21,6 +21,7 @@ class Ucb(Agent[UcbMemory], name="ucb"):
     """Adds a bonus to each estimate that shrinks as the arm is pulled.
 
     Untried arms first, then the highest Q + c * sqrt(ln t / N). With c = sqrt 2 this is UCB1.
+    Bounded rewards count as 0 to 1.
     Auer, Cesa-Bianchi and Fischer (2002); Sutton and Barto (2018), section 2.7.
     """
 
@@ -41,7 +42,8 @@ class Ucb(Agent[UcbMemory], name="ucb"):
         m.bound = m.table()
 
     def index(self, m: UcbMemory) -> Floats:
-        index: Floats = np.multiply(m.width, self.c * math.sqrt(math.log(m.t)), out=m.bound)
+        weight = self.c * m.rewards.scale * math.sqrt(math.log(m.t))
+        index: Floats = np.multiply(m.width, weight, out=m.bound)
         index += m.estimate
         return index
 

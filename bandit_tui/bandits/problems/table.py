@@ -61,7 +61,7 @@ class Rows(NamedTuple):
         low = float(min(tally.values[0] for tally in tallies))
         high = float(max(tally.values[-1] for tally in tallies))
         binary = all(((tally.values == 0) | (tally.values == 1)).all() for tally in tallies)
-        limits = Bounded(binary=binary) if low >= 0 and high <= 1 else Bounded(low, high)
+        limits = Bounded(binary=True) if binary else Bounded(low, high)
         origin = origin_for(low, limits.span)
         centred = _means(tallies, origin)
         variances = np.array([_variance(tally) for tally in tallies])
