@@ -115,23 +115,28 @@ class Likelihood(Anytime[S]):
         return found
 
     def judge(self, s: S) -> Bools:
-        if self.threshold == "proven":
-            # The rule is dear to work out, so it waits for 1% more turns, or the budget's end.
-            if s.turn < 1.01 * s.judged_at and s.samples.max() < s.goal.budget:
-                return np.zeros(s.runs, bool)
-            s.judged_at = s.turn
-        # Quick figures for one close rival rule out most runs. They are never too low.
-        needed, runs = self._needed(s), np.arange(s.runs)
+        # The rule is dear, so quick figures for two likely blockers rule out most runs first.
+        runs: Ints = np.arange(s.runs)
+        needed = self._needed(s)
         lead = s.at(s.mean, s.leader) - s.mean + s.goal.epsilon
         distance = lead / np.sqrt(1 / s.at(s.count, s.leader) + 1 / s.count)
-        rival = s.rivals(distance, np.inf).argmin(axis=0)
-        runs = runs[self._ratio(s, rival, runs, exact=False) > needed]
-        if len(runs) and self.threshold == "proven":
-            runs = runs[stopping.evidence_at_most(*_contest(s, rival[runs], runs)) > needed[runs]]
+        nearest = s.rivals(distance, np.inf).argmin(axis=0)
+        for rival in (nearest, np.where(s.blocker == s.leader, nearest, s.blocker)):
+            runs = self._may_beat(s, rival, runs, needed)
         stop = np.zeros(s.runs, bool)
         if len(runs):
-            stop[runs] = self._evidence(s, runs, needed[0]).min(axis=0) > needed[runs]
+            found = self._evidence(s, runs, needed[0])
+            stop[runs] = found.min(axis=0) > needed[runs]
+            s.blocker[runs] = found.argmin(axis=0)
         return stop
+
+    def _may_beat(self, s: S, rival: Ints, runs: Ints, needed: Floats) -> Ints:
+        """Those of `runs` that pass on quick figures for the evidence, which are never too low."""
+        if len(runs):
+            runs = runs[self._ratio(s, rival[runs], runs, exact=False) > needed[runs]]
+        if len(runs) and self.threshold == "proven":
+            runs = runs[stopping.evidence_at_most(*_contest(s, rival[runs], runs)) > needed[runs]]
+        return runs
 
     def gauge(self, s: S) -> Gauge:
         # A mixture starts below 0, which is no evidence at all.
@@ -144,12 +149,7 @@ class Likelihood(Anytime[S]):
             return Why(
                 move, "It has halted: the evidence against every rival has passed the threshold."
             )
-        found = self._evidence(s, np.arange(1))
-        if found.min() > self._needed(s)[0]:
-            return Why(
-                move, "The evidence has passed the threshold, but its next check is not due."
-            )
-        rival = names[found.argmin()]
+        rival = names[self._evidence(s, np.arange(1)).argmin()]
         return Why(move, f"It goes on: {rival} might still beat the leader by more than ε.")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from bandit_tui.arrays import Array, Bools, Floats, Ints, Rng, argmax
 from bandit_tui.bandits.rewards import Rewards
 
-# Past this many turns, one decision stands for a thousandth of the turns so far.
+# A decision stands for one more turn each time that the arms gain this many pulls apiece.
 SINGLE_TURNS = 1000
 
 
@@ -59,8 +59,8 @@ class Search:
         self.active: Bools = np.ones((self.arms, self.runs), bool)
         self.leader: Ints = np.zeros(self.runs, np.intp)
         self.turn = 0
-        # The turn of the latest check, for a stopping rule that skips some.
-        self.judged_at = 0
+        # The rival with the least evidence against it, when a stopping rule last weighed them all.
+        self.blocker: Ints = np.zeros(self.runs, np.intp)
         # For the screen: the latest pulls, and the leader when they were asked for.
         self.shown_pulls: Floats = self.table()
         self.shown_leader: Ints = self.leader
@@ -71,7 +71,7 @@ class Search:
     @property
     def batch(self) -> int:
         """The turns that the next decision stands for."""
-        return 1 + self.turn // SINGLE_TURNS
+        return 1 + self.turn // (SINGLE_TURNS * self.arms)
 
     def best(self, scores: Array) -> Ints:
         """Each run's highest-scoring arm, with ties broken at random."""

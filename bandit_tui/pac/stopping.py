@@ -138,6 +138,7 @@ def evidence(
         floor, ceiling = x - reach, x + reach
     # The nearest points tried so far on each side of the least.
     left, right = np.full_like(x, -np.inf), np.full_like(x, np.inf)
+    least, pending = np.empty_like(x), np.arange(len(x))
     for _ in range(100):
         above, below = _curve(grid, leader, x, 1), _curve(grid, rival, x + epsilon, -1)
         value, slope = above.value + below.value, above.slope + below.slope
@@ -148,12 +149,15 @@ def evidence(
             settled = doubt <= 1e-3 * (1 + abs(value))
         else:
             settled = (value <= level) | (value - doubt > level) | (doubt <= 1e-6)
+        least[pending] = value - doubt
         if settled.all():
             break
         newton = np.clip(x - slope / np.maximum(above.bend + below.bend, 1e-100), floor, ceiling)
         step = np.where((left < newton) & (newton < right), newton, (low + high) / 2)
-        x = np.where(settled, x, step)
-    least: Floats = value - doubt
+        # Most pairs settle at once, so only the others go on.
+        rest = np.flatnonzero(~settled)
+        leader, rival, pending = leader.take(rest), rival.take(rest), pending[rest]
+        x, left, right, floor, ceiling = (a[rest] for a in (step, left, right, floor, ceiling))
     return least
 
 

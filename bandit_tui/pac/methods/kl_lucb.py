@@ -49,7 +49,7 @@ class KlLucb(Anytime[LucbSearch], name="kl-lucb"):
         # Until it stops, one of the two arms pulled has a Hoeffding interval that is wider than
         # epsilon and holds the midpoint of the top two means (the paper's proposition 1).
         arms = len(means)
-        if self.threshold != "proven" or 2 * arms > SINGLE_TURNS:
+        if self.threshold != "proven":
             return math.nan
 
         def radius(n: Floats) -> Floats:
@@ -58,7 +58,7 @@ class KlLucb(Anytime[LucbSearch], name="kl-lucb"):
 
         middle = np.sort(means, axis=0)[-2:].mean(axis=0)
         turns = pulls_until(radius, np.maximum(abs(means - middle), goal.epsilon) / 2).sum(axis=0)
-        return np.asarray(np.ceil(arms + 2 * turns / (1 - arms / SINGLE_TURNS)))
+        return np.asarray(np.ceil(arms + 2 * turns / (1 - 1 / SINGLE_TURNS)))
 
     def gauge(self, s: LucbSearch) -> Gauge:
         overlap = s.overlap[0]

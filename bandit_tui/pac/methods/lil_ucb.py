@@ -18,6 +18,7 @@ class LilUcb(Method, name="lil-ucb"):
     Jamieson, Malloy, Nowak and Bubeck (2014).
     """
 
+    short: ClassVar[str] = "lil-ucb (tuned)"
     heeds_epsilon: ClassVar[bool] = False
 
     @property

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
@@ -11,6 +13,13 @@ def _radius(pulls: Floats, arms: int, goal: Goal, rewards: Rewards) -> Floats:
     return rewards.span * np.sqrt(np.log(4 * arms * pulls**2 / goal.delta) / (2 * pulls))
 
 
+class EliminationSearch(Search):
+    @property
+    def batch(self) -> int:
+        # A turn pulls every survivor, and not only one arm.
+        return 1 + self.turn // SINGLE_TURNS
+
+
 class SuccessiveElimination(Method, name="successive-elimination"):
     """Pulls all surviving arms in turn, and drops those that are clearly behind.
 
@@ -18,6 +27,8 @@ class SuccessiveElimination(Method, name="successive-elimination"):
     is dropped, and it stops when every rival is at least 2c - epsilon behind.
     Even-Dar, Mannor and Mansour (2002).
     """
+
+    search_type: ClassVar[type[Search]] = EliminationSearch
 
     def request(self, s: Search) -> Floats:
         return np.where(s.active, float(s.batch), 0.0)

@@ -10,14 +10,15 @@ from bandit_tui.pac.evidence import Likelihood
 from bandit_tui.pac.search import Search
 from bandit_tui.pac.why import Why, capital
 
+# More passes would refine the shares, and save no samples.
+_PASSES = 4
+
 
 class TrackingSearch(Search):
     def __post_init__(self) -> None:
         super().__post_init__()
         # The share of the pulls that each arm should have.
         self.shares: Floats = self.table()
-        # The samples at which the shares were found, which is the same in every run.
-        self.renewed_at = 0.0
         # Whether the latest pull was forced, since some arm had too few.
         self.starved: Bools = np.zeros(self.runs, bool)
 
@@ -27,17 +28,14 @@ class TrackAndStop(Likelihood[TrackingSearch], name="track-and-stop"):
 
     An arm with fewer than sqrt(t) - n/2 pulls goes first; otherwise the one furthest below its
     share t w. The weights w are those for a leader epsilon / 2 higher and rivals epsilon / 2
-    lower, and are renewed when t has grown by 2%. It stops on a mixture of likelihood ratios.
-    Garivier and Kaufmann (2016).
+    lower. It stops on a mixture of likelihood ratios. Garivier and Kaufmann (2016).
     """
 
     search_type: ClassVar[type[Search]] = TrackingSearch
 
     def request(self, s: TrackingSearch) -> Floats:
         t = s.samples[0]
-        if t >= 1.02 * s.renewed_at:
-            s.shares, _ = allocation(_parted(s), s.rewards, passes=4)
-            s.renewed_at = t
+        s.shares, _ = allocation(_parted(s), s.rewards, _PASSES)
         s.starved = s.count.min(axis=0) < math.sqrt(t) - s.arms / 2
         # In a run with a starved arm, the arm with the fewest pulls is furthest below 0.
         target = np.where(s.starved, 0.0, t * s.shares)
