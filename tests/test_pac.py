@@ -59,6 +59,7 @@ def test_mean_samples_match_a_separate_simulation(method, on_a, on_b):
         assert max(run["samples"] for run in found["runs"]) <= (found["bound"] or math.inf)
 
 
+@pytest.mark.slow
 def test_track_and_stop_matches_a_separate_simulation():
     (found,) = agents(f"-a track-and-stop:threshold=heuristic {A} --epsilon 0")
     assert agrees(found["samples"], 3987, found["samples"]["se"] * (200 / 150) ** 0.5)
@@ -112,7 +113,7 @@ def test_proven_methods_keep_their_promise(method, problem, epsilon):
 
 def test_the_heuristic_threshold_errs_more():
     proven, heuristic = agents(
-        "-p bernoulli:means=[0.5,0.399,0.399,0.399] --delta 0.1 --runs 1000 "
+        "-p bernoulli:means=[0.5,0.399,0.399,0.399] --epsilon 0.1 --delta 0.1 --runs 1000 "
         "-a eb-tc -a eb-tc:threshold=heuristic"
     )
     assert proven["failures"]["failed"] <= 15 and heuristic["failures"]["failed"] >= 30
@@ -144,8 +145,8 @@ def test_a_budget_is_never_a_halt(method, budget, cli):
 
 @pytest.mark.parametrize("method", ADAPTIVE)
 def test_ties_at_epsilon_zero_end_at_the_budget_and_say_why(method):
-    (found,) = agents(f"-a {method} -p bernoulli:means=[1,1,0] --epsilon 0 --runs 2")
-    assert {(r["samples"], r["halted"]) for r in found["runs"]} == {(100_000, False)}
+    (found,) = agents(f"-a {method} -p bernoulli:means=[1,1,0] --epsilon 0 --runs 2 --budget 9000")
+    assert {(r["samples"], r["halted"]) for r in found["runs"]} == {(9000, False)}
     assert "tie" in found["notes"][0]
 
 

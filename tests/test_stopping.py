@@ -59,7 +59,9 @@ def test_lopsided_gaussian_counts_keep_the_promise(ratio):
 
 
 def test_track_and_stop_aims_at_its_own_epsilon():
-    (found,) = agents("-a track-and-stop -p bernoulli:means=[0.5,0.5,0.45,0.45,0.4] --runs 20")
+    (found,) = agents(
+        "-a track-and-stop -p bernoulli:means=[0.5,0.5,0.45,0.45,0.4] --runs 20 --epsilon 0.1"
+    )
     assert found["samples"]["mean"] < 3500
 
 

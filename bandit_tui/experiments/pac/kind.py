@@ -17,6 +17,7 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.halting import Halting
 from bandit_tui.experiments.kind import import_all
 from bandit_tui.experiments.measures import SAMPLES, Measure, Theory, finite
+from bandit_tui.experiments.pac.defaults import usual_epsilon
 from bandit_tui.experiments.pac.record import PacFrame, PacRecord, PacRuns
 from bandit_tui.experiments.pac.report import PacReport
 from bandit_tui.experiments.pac.task import PacTask
@@ -41,6 +42,11 @@ class Pac(Halting[Bandit, Method, PacRuns, PacFrame], name="pac"):
     }
 
     runs: int = param(200, low=1, high=1_000_000, help="Independent repetitions")
+
+    def defaults_for(self, problem: Bandit, agents: Sequence[Method]) -> dict[str, object]:
+        if "epsilon" in self.chosen or problem.context_size:
+            return {}
+        return {"epsilon": usual_epsilon(problem, self.seed)}
 
     def default_budget(self, problem: Bandit, agent: Method) -> int | None:
         return agent.default_budget
