@@ -118,7 +118,7 @@ def test_proven_costs(options, naive, median, width, memoised, m, cli):
         assert float(f"{found['samples']['mean']:.2g}") == cost
         assert found["samples"]["mean"] == found["bound"]
     assert agents(f"-a r-max {options} --budget 1 --runs 1")[0]["runs"][0]["m"] == m
-    status, _, errors = cli(f"run -a sparse-sampling {options}")
+    status, _, errors = cli(f"run -a sparse-sampling:memoised=false {options}")
     assert status == 2 and f"width {width:,} it needs about 1e" in errors
 
 
@@ -161,7 +161,9 @@ def test_discounted_r_max_with_its_proof():
 
 
 def test_the_sparse_sampling_tree():
-    (proven,) = agents("-a sparse-sampling -p forest --horizon 2 --epsilon 0.2 --runs 1")
+    (proven,) = agents(
+        "-a sparse-sampling:memoised=false -p forest --horizon 2 --epsilon 0.2 --runs 1"
+    )
     assert (proven["runs"][0]["width"], proven["samples"]["mean"]) == (2314, 4628 + 4628**2)
     for horizon, action in ((4, 1), (6, 0)):
         (found,) = agents(

@@ -79,12 +79,14 @@ def test_a_sticky_state_gets_m_samples_of_its_bad_action_and_no_more(budget):
     ("name", "method"),
     [
         ("bursts", RMax(m=20, halt=False)),
-        ("tangle", RMax(m=100)),
-        ("ring", FactoredRMax(m=100)),
+        ("tangle", RMax(m=30, known="pair")),
+        ("ring", FactoredRMax(m=60)),
         slow("sticky", RMax(m=300, halt=False)),
         slow("sticky", E3(m=5, halt=False)),
         slow("rare", RMax(m=2, halt=False)),
         slow("trap", RMax(m=100, known="pair", halt=False)),
+        slow("sticky", RMax(m=1001, halt=False)),
+        slow("tangle", RMax(m=1001)),
         slow("tangle", E3(m=100)),
         slow("river", RMax(m=150, known="pair")),
         slow("river", RMax(m=150)),
@@ -108,7 +110,7 @@ def test_leaps_change_no_result(monkeypatch, name, method, objective, episodic):
 def test_the_slack_of_a_large_m_changes_no_result(monkeypatch, episodic):
     world = WORLDS["tangle"]
     setting = setting_of(world, HORIZON, episodic)
-    (_, leapt), (_, stepped) = leapt_and_stepped(monkeypatch, RMax(m=20_000), world, setting, 200)
+    (_, leapt), (_, stepped) = leapt_and_stepped(monkeypatch, RMax(m=5000), world, setting, 200)
     assert_alike(leapt, stepped)
 
 
@@ -126,7 +128,7 @@ def test_wandering_is_balanced():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("method", [RMax(m=400), E3(m=400), IntervalHalting(), Robust()])
+@pytest.mark.parametrize("method", [RMax(m=400), E3(m=1200), IntervalHalting(), Robust()])
 def test_a_world_too_large_to_leap_in_gives_the_same_results(monkeypatch, method):
     world = RiverSwim()
     setting = setting_of(world, Objective(10), budget=20_000)

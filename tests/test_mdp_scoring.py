@@ -20,8 +20,7 @@ from tests.mdp_helpers import (
 
 def follower(plan, answer, noise=0):
     class Follower(Replanning):
-        def growth(self, m):
-            return 1
+        growth = 1
 
         def replan(self, m):
             m.answer[:], m.wander = answer, m.table(noise / m.actions)

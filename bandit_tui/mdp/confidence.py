@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.arrays import Floats
+from bandit_tui.arrays import Bools, Floats
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.mdp.experience import Experience
 from bandit_tui.mdp.planning import Models, Plan, chosen, greedy
@@ -53,17 +53,18 @@ class Certificate(NamedTuple):
 class Sets:
     """For each pair, limits on its mean reward, and a `radius` on KL(frequencies, truth)."""
 
-    def __init__(self, seen: Experience, delta: float) -> None:
+    def __init__(self, seen: Experience, delta: float, allowed: Bools | None = None) -> None:
+        """`allowed` is by (state, action). Left out, no action is barred."""
+        self.allowed = np.ones(seen.tries.shape[:2], bool) if allowed is None else allowed
         self.models, reward = seen.estimate()
         self._bands = self.models.bands()
         self.tried = seen.tries > 0
         tries = np.maximum(seen.tries, 1)
-        states, actions, _ = tries.shape
-        level = math.log(2 * states * actions / delta)
+        level = math.log(2 * np.count_nonzero(self.allowed) / delta)
         reach = (level + np.log(2 * np.sqrt(tries))) / tries
         self.richest = np.where(self.tried, Bounded().upper(reward, reach), 1)
         self.poorest = np.where(self.tried, Bounded().lower(reward, reach), 0)
-        came, prior = seen.counts > 0, 1 / states
+        came, prior = seen.counts > 0, 1 / len(tries)
         counts, terms = seen.counts[came], np.zeros_like(seen.counts)
         terms[came] = counts * np.log(self.models.chance[came])
         terms[came] += math.lgamma(prior) - _log_gamma(counts + prior)
@@ -88,11 +89,13 @@ class Sets:
         states, actions, runs = self.tried.shape
         bold, careful = np.empty((2, horizon, states, runs), np.int16)
         upper, lower, loss = np.zeros((3, states, runs))
+        barred = np.where(self.allowed, 0, -np.inf)[:, :, None]
+        richest, poorest = self.richest + barred, self.poorest + barred
         for row in range(horizon):
             best_case, worst_case, later_loss = self.highest(np.array([upper, -lower, loss]))
-            hopes = self.richest + best_case
+            hopes = richest + best_case
             bold[row], upper = greedy(hopes + tie_breaks)[0], hopes.max(axis=1)
-            careful[row], lower = greedy(self.poorest - worst_case)
+            careful[row], lower = greedy(poorest - worst_case)
             # If the careful action is the best, it loses what the next state does; otherwise at
             # most what another action could bring, less what it is sure of.
             own = np.arange(actions)[:, None] == careful[row][:, None]

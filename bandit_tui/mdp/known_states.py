@@ -9,15 +9,20 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Array, Bools, Floats, Ints
+from bandit_tui.errors import InputError
 from bandit_tui.mdp.memory import Step, WalkMemory
 from bandit_tui.mdp.method import NOWHERE, Guarantee, Situation, any_policy_passes
-from bandit_tui.mdp.model_based import PlanMemory
+from bandit_tui.mdp.model_based import PlanMemory, leap_seconds, step_seconds
 from bandit_tui.mdp.planning import Models, Plan, solve
 from bandit_tui.mdp.quotas import Counting, Quotas
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why, capital
 from bandit_tui.params import param
+
+_DAY = 86_400
+# Turns cannot be leapt over, so past this m an unknown state's actions are drawn at random.
+_MOST_TURNS = 1000
 
 
 class KnownMemory(PlanMemory):
@@ -93,6 +98,11 @@ class KnownStates(Counting[M]):
         """Whether a state's actions become known together."""
         return True
 
+    @property
+    def takes_turns(self) -> bool:
+        """Whether it wanders by the least tried action, or by any that is short of samples."""
+        return self.m is not None and self.m <= _MOST_TURNS
+
     def error_bound(self, setting: Setting, pairs: int) -> float:
         """With m samples of each pair, every policy's value is within this over sqrt(m).
 
@@ -131,6 +141,34 @@ class KnownStates(Counting[M]):
         """How many things need their m samples."""
         return self.pairs(world)
 
+    def least_samples(self, world: World, setting: Setting) -> float:
+        """What it takes to know everything."""
+        return float(self.unknowns(world) * self.needed(setting, self.pairs(world)))
+
+    def default_budget(self, world: World, setting: Setting) -> int:
+        usual = super().default_budget(world, setting)
+        if not self.halts:
+            return usual
+        ample = 10 ** math.ceil(math.log10(5 * self.least_samples(world, setting)))
+        return int(min(max(usual, ample), 10**15))
+
+    def group_seconds(self, world: World, setting: Setting, runs: int) -> float:
+        steps = min(2 * self.least_samples(world, setting), setting.goal.budget)
+        seconds = step_seconds(runs) * (steps if self.halts else setting.goal.budget)
+        if self.can_leap(world, setting) and not self.takes_turns:
+            leaps = 50 + setting.states / 2
+            seconds = min(seconds, leaps * leap_seconds(world.model, setting, runs))
+        return seconds
+
+    def check(self, world: World, setting: Setting) -> None:
+        if setting.objective.average and not self.m:
+            raise InputError("no m is proven for the average reward; set m, such as m=20")
+        if self.halts and self.seconds(world, setting, 1) > _DAY:
+            raise InputError(
+                f"it needs some {self.least_samples(world, setting):.1g} steps, which would take "
+                "days in so large a world; set a small m, or use a smaller world"
+            )
+
     def bound(self, world: World, setting: Setting) -> float:
         horizon, goal = setting.objective.horizon, setting.goal
         if self.m or not self.halt or not horizon:
@@ -162,20 +200,20 @@ class KnownStates(Counting[M]):
         m.models, m.reward = Models(np.zeros_like(m.seen.counts), m.seen.successor), m.table()
 
     def act(self, m: M) -> Ints:
-        planned: Ints = m.plan[m.left - 1, m.state, m.run]
-        if m.wander is None:
-            return planned
-        # Balanced wandering: an unknown state's least tried action.
-        missing = m.options(m.countdown, m.state)
-        unknown = np.maximum.reduce(missing) > 0
-        return np.where(unknown, m.best(missing), planned) if unknown.any() else planned
+        if m.wander is None or not self.takes_turns:
+            return super().act(m)
+        missing = m.rows(m.countdown, m.state)
+        planned = m.plan[m.left - 1, m.state, m.run]
+        return np.where(np.maximum.reduce(missing) > 0, m.best(missing), planned)
 
     def learn(self, m: M, step: Step) -> None:
         left = m.add(m.countdown, -1.0)
-        if np.count_nonzero(left) < m.runs:
-            # While it wanders, nothing changes until the state's last action has its samples.
-            others = m.options(m.countdown, m.state)[:, left == 0]
-            m.interrupt = m.wander is None or bool((others <= 0).all(axis=0).any())
+        if np.count_nonzero(left) == m.runs:
+            return
+        m.interrupt = True
+        if m.wander is not None and self.takes_turns:
+            # Nothing changes until the state's last action has its samples.
+            m.interrupt = bool((m.rows(m.countdown, m.state)[:, left == 0] <= 0).all(axis=0).any())
 
     def pause(self, m: M) -> None:
         changed = self.freeze(m)
@@ -201,8 +239,7 @@ class KnownStates(Counting[M]):
         m.known = 1 - missing.sum(axis=1) / (allowed.sum(axis=1) * float(m.needed))
         m.countdown = np.where(short, missing, -np.inf)
         if self.by_state:
-            # A leap cannot take turns, so it deals its visits out by what each action lacks.
-            shares = missing / np.maximum(missing.sum(axis=1, keepdims=True), 1)
+            shares = short / np.maximum(short.sum(axis=1, keepdims=True), 1)
             m.wander = shares if short.any() else None
             short = np.asarray(short.any(axis=1, keepdims=True))
         state, action, run = fresh = (allowed & ~short & ~m.frozen).nonzero()
@@ -253,7 +290,8 @@ class KnownStates(Counting[M]):
     def quotas(self, m: M) -> Quotas:
         tries = m.seen.tries[:, :, m.live].reshape(-1, len(m.live)).T
         missing = m.needed - self.gathered(m, tries)
-        return Quotas(m.needed, np.where(missing > 0, missing, np.inf))
+        stepped = (missing > 0) & (self.takes_turns and m.wander is not None)
+        return Quotas(m.needed, np.where(missing > 0, missing, np.inf), stepped)
 
     def leap_length(self, m: M, steps: Floats) -> Floats:
         # Far enough that only a quota ends it, yet short enough to be watched.

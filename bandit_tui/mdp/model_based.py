@@ -116,6 +116,14 @@ class ModelBased(Learner[M]):
         # A long walk's cost grows with its runs, and smaller groups can use more cores.
         return min(size, 50) if setting.goal.budget > 1e5 else size
 
+    def group_seconds(self, world: World, setting: Setting, runs: int) -> float:
+        """A rough forecast of the time of one group of runs."""
+        return 0.0
+
+    def seconds(self, world: World, setting: Setting, runs: int) -> float:
+        together = min(runs, self.group_size(world, setting))
+        return runs / together * self.group_seconds(world, setting, together)
+
     def default_budget(self, world: World, setting: Setting) -> int:
         """For one that halts: enough for its proof if it can leap, or else for some seconds."""
         if not self.halts:

@@ -28,6 +28,8 @@ class Quotas(NamedTuple):
     size: int
     # By (live run, count): the samples still to come, or infinity if no more are needed.
     missing: Floats
+    # By (live run, count): whether its samples must be taken one step at a time.
+    stepped: Bools
 
 
 class Counting(ModelBased[M]):
@@ -83,12 +85,12 @@ class QuotaWalk(LeapingWalk[M]):
     def _safe_leap(self, at: Position) -> tuple[Floats, Bools]:
         """The blocks that each live run can leap over, and the states that it must stop at."""
         m, phases = self.m, self.setting.objective.phases
-        size, missing = self.learner.quotas(m)
+        size, missing, stepped = self.learner.quotas(m)
         # Aiming a little past a large quota saves the many short leaps that would close in on it.
         ceiling, aim = missing + np.floor(SLACK * size), missing + np.floor(SLACK * size / 5)
         leaper = self._leaper(np.zeros((len(m.live), m.states), bool))
         # The block under way is allowed for in full.
-        ceiling = np.maximum(ceiling - phases, 1e-9)
+        ceiling = np.maximum(np.where(stepped, 0, ceiling - phases), 1e-9)
         if leaper.independent:
             blocks, rare = self._episodes_under(leaper, ceiling, aim)
         else:
@@ -96,7 +98,7 @@ class QuotaWalk(LeapingWalk[M]):
         # Whatever the luck, a step adds at most one to a count.
         blocks = np.floor(np.maximum(blocks, missing / phases))
         pairs = self.learner.sources(m, rare).reshape(len(m.live), m.states, m.actions)
-        stops = (pairs & leaper.policy.any(axis=0)).any(axis=2)
+        stops = np.asarray((pairs & leaper.policy.any(axis=0)).any(axis=2))
         return np.where(rare, np.inf, blocks).min(axis=1), stops
 
     def _episodes_under(self, leaper: Leaper, ceiling: Floats, aim: Floats) -> tuple[Floats, Bools]:

@@ -9,7 +9,9 @@ from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp.memory import WalkMemory
-from bandit_tui.mdp.model_based import ModelBased, PlanMemory
+from bandit_tui.mdp.model_based import ModelBased, PlanMemory, leap_seconds, step_seconds
+from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.world import World
 
 
 class ScheduleMemory(PlanMemory):
@@ -27,10 +29,19 @@ class Replanning(ModelBased[S]):
     """Plans on a schedule that all runs share. No guarantee depends on when a plan is made."""
 
     memory_type: ClassVar[type[WalkMemory]] = ScheduleMemory
+    # The share by which the steps grow between plans. A plan always lasts a whole block.
+    growth: ClassVar[float] = 0.02
 
-    def growth(self, m: S) -> float:
-        """The share by which the steps grow between plans. A plan always lasts a whole block."""
-        return 0.02
+    def group_seconds(self, world: World, setting: Setting, runs: int) -> float:
+        model, phases, budget = world.model, setting.objective.phases, setting.goal.budget
+        plan = 1e-6 * phases * (150 + 0.06 * runs * model.chain.chance.size)
+        # One that halts is seldom still going after a million steps.
+        steps = min(budget, 1e6) if self.halts else budget
+        plans = (1 + math.log1p(steps * self.growth / phases)) / self.growth
+        if not self.can_leap(world, setting):
+            return plans * plan + steps * step_seconds(runs)
+        # Most leaps are far shorter than the last.
+        return plans * (plan + leap_seconds(model, setting, runs, steps * self.growth / 1000))
 
     @abstractmethod
     def replan(self, m: S) -> Ints:
@@ -51,7 +62,7 @@ class Replanning(ModelBased[S]):
         return m.due - m.t
 
     def leap_length(self, m: S, steps: Floats) -> Floats:
-        return np.maximum(steps * self.growth(m), 1)
+        return np.maximum(steps * self.growth, 1)
 
     def pause(self, m: S) -> None:
         if m.t < m.due and not m.leapt:
@@ -60,5 +71,5 @@ class Replanning(ModelBased[S]):
         m.plans += 1
         m.waiting = np.flatnonzero(m.left < len(m.plan))
         m.plan = np.where(m.left < len(m.plan), m.plan, m.next_plan)
-        blocks = math.ceil(m.t * (1 + self.growth(m)) / len(m.plan))
+        blocks = math.ceil(m.t * (1 + self.growth) / len(m.plan))
         m.due = min(len(m.plan) * max(blocks, m.t // len(m.plan) + 1), int(m.setting.goal.budget))

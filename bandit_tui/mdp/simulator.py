@@ -24,6 +24,7 @@ class Simulation(Runner):
         self._world, self._luck = world, stream(batch.seed, _WORLD, batch.group)
         self.setting, self.rng = setting, stream(batch.seed, _METHOD, batch.group)
         self.outcomes = world.model.chain.chance.shape[2]
+        self.allowed = world.model.allowed
         self.runs, self.watched = batch.runs, batch.watched
         self.start = self._luck.choice(setting.states, (self.runs,), p=world.model.start)
         self.samples, self.plans, self.stage = np.zeros(self.runs, np.int64), 0, ""

@@ -27,6 +27,11 @@ class E3(KnownStates[E3Memory], name="e3"):
     short: ClassVar[str] = "E3"
     memory_type: ClassVar[type[WalkMemory]] = E3Memory
 
+    def as_label(self, *, omit: tuple[str, ...] = ()) -> str:
+        # Its paper asks for balanced wandering, where R-max's leaves the order open.
+        label = super().as_label(omit=omit)
+        return label if self.takes_turns or "m" in omit else f"{label} (random wandering)"
+
     def start(self, m: E3Memory) -> None:
         super().start(m)
         m.answer, m.exploration = m.plan.copy(), m.plan.copy()

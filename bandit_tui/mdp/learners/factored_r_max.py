@@ -36,6 +36,7 @@ class FactoredRMax(Optimistic[FactoredMemory], name="factored-r-max"):
     def check(self, world: World, setting: Setting) -> None:
         if not isinstance(world, SysAdmin):
             raise InputError(f"it needs a factored world, and {world.name} is flat; use sysadmin")
+        super().check(world, setting)
 
     def error_bound(self, setting: Setting, pairs: int) -> float:
         # Chernoff puts each chance within KL ln(8k / delta) / m. KL adds over the k independent

@@ -14,25 +14,21 @@ class IntervalHalting(Replanning, name="interval-halting"):
 
     KL confidence sets give U >= V*, and L <= the value of the policy that is greedy on L. It
     follows the policy that is greedy on U. It returns L's once G <= epsilon, where G <= U - L
-    bounds that policy's loss and counts only what another action could gain. This is the method
-    that Wiewiora (2004), section 9.1, hopes for, after Strehl and Littman (2004). Its proof is our
-    own and has not been peer-reviewed.
+    bounds that policy's loss and counts only what another action could gain. It plans, and tests
+    G, whenever its steps have grown by 5%. This is the method that Wiewiora (2004), section 9.1,
+    hopes for, after Strehl and Littman (2004). Its proof is our own and has not been peer-reviewed.
     """
 
     gap_name: ClassVar[str] = "loss bound G"
+    growth: ClassVar[float] = 0.05
 
     @property
     def guarantee(self) -> Guarantee:
         return "proven"
 
-    def growth(self, m: ScheduleMemory) -> float:
-        # Plans are dear, so they come often only when some run is near to halting.
-        gaps = m.gap[m.starts].max(axis=0) if m.setting.episodic else m.gap.min(axis=0)
-        return 0.05 if gaps[m.live].min() < 1.4 * m.margin else 0.15
-
     def replan(self, m: ScheduleMemory) -> Ints:
         live, goal = m.live, m.setting.goal
-        sets = Sets(m.seen.only(live).packed(), goal.delta)
+        sets = Sets(m.seen.only(live).packed(), goal.delta, m.allowed)
         bold, careful, m.gap[:, live] = sets.certificate(len(m.plan), m.tie_breaks[:, :, live])
         m.answer[:, :, live], m.lower[:, live], m.upper[:, live] = *careful, bold.values
         m.values, m.margin = m.lower, goal.epsilon

@@ -43,12 +43,11 @@ class MdpBandit(MdpMethod, name="mdp-bandit"):
         horizon, goal = setting.objective.phases, setting.goal
         return Goal(2 * goal.epsilon / (horizon + 1), goal.delta / (setting.states * horizon))
 
-    def _pulls(self, setting: Setting) -> float:
-        return self.method.cost(setting.actions, self._goal(setting), Bounded())
-
     def bound(self, world: World, setting: Setting) -> float:
-        horizon = setting.objective.phases
-        return self._pulls(setting) * setting.states * horizon * (horizon + 1) / 2
+        horizon, goal = setting.objective.phases, self._goal(setting)
+        arms, states = np.unique(world.model.allowed.sum(axis=1), return_counts=True)
+        pulls = [self.method.cost(int(count), goal, Bounded()) for count in arms]
+        return float(np.array(pulls, float) @ states) * horizon * (horizon + 1) / 2
 
     def check(self, world: World, setting: Setting) -> None:
         if (samples := self.bound(world, setting)) > MOST_SAMPLES:
@@ -61,6 +60,10 @@ class MdpBandit(MdpMethod, name="mdp-bandit"):
         refuse_endless(
             work, f"it needs {samples:.2g} samples", "use fewer states or a shorter horizon"
         )
+
+    def seconds(self, world: World, setting: Setting, runs: int) -> float:
+        rollout_steps = setting.objective.phases**2 / 2
+        return 4e-8 * runs * rollout_steps * setting.states * world.model.chain.chance.size
 
     def why(self, at: Situation) -> Why:
         move = "Each state is a bandit: to pull an action is to simulate a rollout from it."
@@ -86,7 +89,10 @@ class BanditSimulation(Simulation):
     ) -> None:
         super().__init__(world, setting, batch)
         self.method, self.goal = method, goal
-        # The steps left that it is deciding for, and the first state still to do.
+        # Each state's arms are its allowed actions. States with as many are solved together.
+        self.arms, self.actions = self.allowed.sum(axis=1), np.argsort(~self.allowed, stable=True)
+        self.order = np.argsort(self.arms, stable=True)
+        # The steps left that it is deciding for, and the first state still to do in that order.
         self.left, self.first = 1, 0
         self.rollouts = 0
 
@@ -95,35 +101,38 @@ class BanditSimulation(Simulation):
 
     def advance(self) -> None:
         states, actions, objective, goal, _ = self.setting
-        cost = self.method.cost(actions, self.goal, Bounded()) * self.left
+        to_do = self.order[self.first :]
+        arms = int(self.arms[to_do[0]])
+        cost = self.method.cost(arms, self.goal, Bounded()) * self.left
         # The schedule is fixed, so all runs take the same number of samples.
         spare = min(goal.budget, 1e18) - int(self.samples[0])
         affordable = spare // cost if cost else states
         fitting = max(1, 2_000_000 // (states * actions * self.outcomes))
-        together = int(min(fitting, affordable, states - self.first))
+        together = int(min(fitting, affordable, np.sum(self.arms[to_do] == arms)))
         if not together:
             self.halted = False
             return
-        search = ScheduleSearch(actions, together * self.runs, self.goal, Bounded(), self.rng)
+        search = ScheduleSearch(arms, together * self.runs, self.goal, Bounded(), self.rng)
         bandits = BestArmRunner(self.method, search)
         while not bandits.done:
             bandits.step(self._roll_out)
         if not self.first:
             self.rows.append(np.zeros((states, self.runs), np.intp))
-        block = slice(self.first, self.first + together)
-        self.rows[-1][block] = bandits.arm.reshape(together, self.runs)
+        block = to_do[:together]
+        self.rows[-1][block] = self.actions[block[:, None], bandits.arm.reshape(together, -1)]
         self.known[block] = self.left / objective.phases
         self.plans, self.stage = self.plans + together, f"stage {self.left} of {objective.phases}"
-        self.first = block.stop % states
+        self.first = (self.first + together) % states
         if not self.first:
             self.left += 1
         if self.left > objective.phases:
             self.halted = True
 
-    def _roll_out(self, action: Ints, bandit: Ints, pulls: Ints) -> Floats:
+    def _roll_out(self, arm: Ints, bandit: Ints, pulls: Ints) -> Floats:
         """Only sums matter, so all of a pull's rollouts move together, as tokens on states."""
         states, horizon = self.setting.states, self.setting.objective.phases
-        root, run = self.first + bandit // self.runs, bandit % self.runs
+        root, run = self.order[self.first + bandit // self.runs], bandit % self.runs
+        action: Ints = self.actions[root, arm]
         totals, shown = np.zeros(len(pulls)), run == self.watched
         self.rollouts += int(pulls[shown].sum())
         owner, state, tokens = np.arange(len(pulls)), root, pulls

@@ -1,5 +1,6 @@
 import math
 from collections.abc import Mapping
+from typing import Self
 
 import numpy as np
 
@@ -7,7 +8,7 @@ from bandit_tui.arrays import Array, Ints
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.known_states import transition_leverage
 from bandit_tui.mdp.learners.r_max import Optimistic
-from bandit_tui.mdp.method import Guarantee
+from bandit_tui.mdp.method import Batch, Guarantee, Runner
 from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.mdp.worlds.line import Line
@@ -19,7 +20,8 @@ class MetricRMax(Optimistic, name="metric-r-max"):
 
     The line is covered with cells of width w, whose number is its effective size. Pooling adds
     w (LR + (T - 1) LP / 4) to the model's error, for Lipschitz constants LR and LP, so it is
-    heuristic there. In a finite world each state is a cell, and it is plain R-max.
+    heuristic there, and m left out is only ln(4 cells / delta) / 2 epsilon^2. In a finite world
+    each state is a cell, and it is plain R-max.
     Kakade, Kearns and Langford (2003), with cells in place of nearest neighbours.
     """
 
@@ -31,6 +33,7 @@ class MetricRMax(Optimistic, name="metric-r-max"):
     def check(self, world: World, setting: Setting) -> None:
         if isinstance(world, Line) and world.points < self.cells:
             raise InputError(f"{self.cells} cells need as many points on the line; raise points")
+        super().check(world, setting)
 
     def cover(self, world: World) -> Ints | None:
         if not isinstance(world, Line):
@@ -45,12 +48,26 @@ class MetricRMax(Optimistic, name="metric-r-max"):
             return max(2 * self.cells**2, setting.objective.phases * world.points)
         return super().numbers_per_run(world, setting)
 
+    def _with_m(self, world: World, setting: Setting) -> Self:
+        """No m proves anything on the line, so there m is what puts mean rewards within epsilon."""
+        if self.m or not isinstance(world, Line):
+            return self
+        epsilon, level = setting.goal.epsilon, math.log(2 * self.pairs(world) / setting.goal.delta)
+        return self.edit(m=math.ceil(min(level / (2 * max(epsilon, 1e-50) ** 2), 1e15)))
+
+    def least_samples(self, world: World, setting: Setting) -> float:
+        return Optimistic.least_samples(self._with_m(world, setting), world, setting)
+
+    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+        return Optimistic.runner(self._with_m(world, setting), world, setting, batch)
+
     def certified_loss(self, world: World, setting: Setting) -> float:
         if not isinstance(world, Line):
             return super().certified_loss(world, setting)
         reward, transition = world.lipschitz
         pooling = (reward + transition_leverage(setting) * transition) / self.cells
-        return super().certified_loss(world, setting._replace(states=self.cells)) + 2 * pooling
+        method, on_cells = self._with_m(world, setting), setting._replace(states=self.cells)
+        return Optimistic.certified_loss(method, world, on_cells) + 2 * pooling
 
     def bound(self, world: World, setting: Setting) -> float:
         return math.nan if isinstance(world, Line) else super().bound(world, setting)
@@ -59,4 +76,5 @@ class MetricRMax(Optimistic, name="metric-r-max"):
         if not isinstance(world, Line):
             return super().remarks(world, setting, findings)
         cover = f"its cover has {self.cells} cells, each {1 / self.cells:.3g} wide"
+        cover += f", and m is {self._with_m(world, setting).m:,}"
         return [f"{cover}; halting on it {self.promise(world, setting)}" if self.halt else cover]

@@ -20,10 +20,10 @@ class Optimistic(KnownStates[M]):
 class RMax(Optimistic, name="r-max"):
     """Treats unknown states as paying the most, and halts when that no longer matters.
 
-    In an unknown state it takes the least tried action, until each has m samples. In a known one it
-    follows the optimistic plan. It halts once that plan's value is within epsilon / 2 of its value
-    with unknown states paying nothing. Brafman and Tennenholtz (2002), in the halting form of
-    Wiewiora (2004), section 8.1.
+    In an unknown state it takes turns among the actions until each has m samples, or draws them
+    at random if m is over 1,000. In a known one it follows the optimistic plan. It halts once that
+    plan's value is within epsilon / 2 of its value with unknown states paying nothing.
+    Brafman and Tennenholtz (2002), in the halting form of Wiewiora (2004), section 8.1.
     """
 
     known: Literal["state", "pair"] = param(

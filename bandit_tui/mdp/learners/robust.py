@@ -26,6 +26,8 @@ class Robust(Replanning, name="robust"):
 
     reads_logs: ClassVar[bool] = True
     certifies_value: ClassVar[bool] = True
+    # Only the last plan counts. The others are for the screen.
+    growth: ClassVar[float] = 0.3
 
     @property
     def guarantee(self) -> Guarantee:
@@ -46,6 +48,13 @@ class Robust(Replanning, name="robust"):
         verdict = "provably beats" if improves[0] else "is not proven to beat"
         return [f"{remark}; it {verdict} the logging policy"]
 
+    def default_budget(self, world: World, setting: Setting) -> int:
+        # A random walk is slow to reach what is far off, and a short log certifies next to nothing.
+        return 10**7
+
+    def seconds(self, world: World, setting: Setting, runs: int) -> float:
+        return super().seconds(world, setting, runs) if world.known else 0.0
+
     def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
         if isinstance(world, MdpLog):
             return LogReading(world, setting)
@@ -55,18 +64,16 @@ class Robust(Replanning, name="robust"):
         move = "It acts at random, only to fill the log that it will plan from."
         return Why(move, "It has no stopping rule: it certifies what the whole log can prove.")
 
-    def growth(self, m: ScheduleMemory) -> float:
-        return 0.3
-
     def replan(self, m: ScheduleMemory) -> Ints:
         # The sets hold at all times, so the limits can be watched as the log grows.
-        m.wander = m.table(1 / m.actions)
-        bold, (m.answer, m.lower), _ = Sets(m.seen, m.setting.goal.delta).certificate(len(m.plan))
+        m.wander = m.table() + (m.allowed / m.allowed.sum(axis=1, keepdims=True))[:, :, None]
+        sets = Sets(m.seen.packed(), m.setting.goal.delta, m.allowed)
+        bold, (m.answer, m.lower), _ = sets.certificate(len(m.plan))
         m.upper, m.values = bold.values, m.lower
         return m.plan[:, :, m.live]
 
     def findings(self, m: ScheduleMemory, world: World) -> Mapping[str, Array]:
-        sets = Sets(m.seen, m.setting.goal.delta)
+        sets = Sets(m.seen.packed(), m.setting.goal.delta, m.allowed)
         return _findings(m.seen, sets, m.lower, m.starts, m.setting, uniform=True)
 
 
@@ -80,7 +87,8 @@ def _findings(
     if uniform:
         ceiling = np.zeros_like(lower)
         for _ in range(setting.objective.phases):
-            ceiling = (sets.richest + sets.highest(ceiling)).mean(axis=1)
+            hopes = sets.richest + sets.highest(ceiling)
+            ceiling = hopes.mean(axis=1, where=sets.allowed[:, :, None])
         ceiling /= setting.objective.phases
         findings["logging_at_most"] = ceiling[start]
         findings["improves"] = (lower - ceiling)[starts].min(axis=0) > 0

@@ -1,6 +1,5 @@
 import math
 from collections.abc import Mapping
-from typing import ClassVar
 
 import numpy as np
 
@@ -18,6 +17,11 @@ from bandit_tui.params import param
 _AT_ONCE, _MOST_NODES = 100_000, 1e8
 
 
+def _choices(world: World) -> list[int]:
+    """How many actions each state allows."""
+    return list(world.model.allowed.sum(axis=1).tolist())
+
+
 class SparseSampling(MdpMethod, name="sparse-sampling"):
     """Estimates each action from a few sampled successors, and those from theirs.
 
@@ -27,9 +31,6 @@ class SparseSampling(MdpMethod, name="sparse-sampling"):
     2 epsilon^2, and gives a whole policy. Kearns, Mansour and Ng (2002).
     """
 
-    # The full tree is refused in most settings, and one cannot edit what was never added.
-    starter: ClassVar[str] = "memoised=true"
-
     width: int | None = param(
         None,
         low=1,
@@ -37,39 +38,50 @@ class SparseSampling(MdpMethod, name="sparse-sampling"):
         start=2,
         help="Samples of each action at a node; left out, the proof's",
     )
-    memoised: bool = param(False, help="Share one estimate for each state and depth")
+    memoised: bool | None = param(
+        None, help="Share one estimate for each state and depth; left out, true unless width is set"
+    )
+
+    def validate(self) -> None:
+        # At the proof's width, the whole tree is out of reach past a horizon of 2.
+        if self.memoised is None and self.width is None:
+            self._fill_in("memoised", True)
 
     @property
     def guarantee(self) -> Guarantee:
         return "heuristic" if self.width else "proven"
 
-    def proven_width(self, setting: Setting) -> int:
-        states, actions, objective, goal, _ = setting
-        horizon = objective.phases
+    def proven_width(self, world: World, setting: Setting) -> int:
+        horizon, goal, choices = setting.objective.phases, setting.goal, _choices(world)
         scale = ((horizon + 1) / max(goal.epsilon, 1e-50)) ** 2 / 2
         if self.memoised:
-            return math.ceil(scale * math.log(2 * states * actions * horizon / goal.delta))
+            return math.ceil(scale * math.log(2 * sum(choices) * horizon / goal.delta))
         width = 2
         while width < (
-            least := scale * (horizon * math.log(actions * width) + math.log(2 / goal.delta))
+            least := scale * (horizon * math.log(max(choices) * width) + math.log(2 / goal.delta))
         ):
             width = math.ceil(least)
         return width
 
-    def samples_to(self, setting: Setting, depth: int) -> int:
-        branches = setting.actions * (self.width or self.proven_width(setting))
+    def samples_to(self, world: World, setting: Setting, depth: int) -> int:
+        """A tree takes fewer where some states allow fewer actions than others."""
+        width, choices = self.width or self.proven_width(world, setting), _choices(world)
         if self.memoised:
-            return setting.states * branches * depth
+            return sum(choices) * width * depth
+        branches = max(choices) * width
         return (
             depth if branches == 1 else int((branches ** (depth + 1) - branches) // (branches - 1))
         )
 
     def bound(self, world: World, setting: Setting) -> float:
-        return float(self.samples_to(setting, setting.objective.phases))
+        return float(self.samples_to(world, setting, setting.objective.phases))
 
     def check(self, world: World, setting: Setting) -> None:
         horizon = setting.objective.phases
-        samples, nodes = self.samples_to(setting, horizon), self.samples_to(setting, horizon - 1)
+        samples, nodes = (
+            self.samples_to(world, setting, horizon),
+            self.samples_to(world, setting, horizon - 1),
+        )
         if samples > MOST_SAMPLES or (not self.memoised and (nodes > _MOST_NODES or horizon > 100)):
             fix = (
                 "raise epsilon"
@@ -77,12 +89,18 @@ class SparseSampling(MdpMethod, name="sparse-sampling"):
                 else "set memoised=true, or a small width and horizon"
             )
             raise InputError(
-                f"at width {self.width or self.proven_width(setting):,} it needs about "
+                f"at width {self.width or self.proven_width(world, setting):,} it needs about "
                 f"1e{round(math.log10(samples))} samples, which would never finish; {fix}"
             )
 
+    def seconds(self, world: World, setting: Setting, runs: int) -> float:
+        horizon = setting.objective.phases
+        if self.memoised:
+            return 5e-8 * runs * horizon * world.model.chain.chance.size
+        return 6e-7 * runs * self.samples_to(world, setting, horizon - 1)
+
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
-        proven = self.proven_width(setting)
+        proven = self.proven_width(world, setting)
         if not self.width:
             return [
                 f"it samples each action {proven:,} times at a node, the width that its proof needs"
@@ -112,7 +130,7 @@ class SparseSampling(MdpMethod, name="sparse-sampling"):
 class Sampling(Simulation):
     def __init__(self, method: SparseSampling, world: World, setting: Setting, batch: Batch):
         super().__init__(world, setting, batch)
-        self.method, self.proven_width = method, method.proven_width(setting)
+        self.method, self.proven_width = method, method.proven_width(world, setting)
         self.width = method.width or self.proven_width
         # The return so far by (run, state), or the sum for each action at the root.
         self.returns = np.zeros((self.runs, setting.states) if method.memoised else setting.actions)
@@ -122,14 +140,14 @@ class Sampling(Simulation):
         return {"width": self.width, "proven_width": self.proven_width}
 
     def affords(self, depth: int) -> bool:
-        return self.method.samples_to(self.setting, depth) <= self.setting.goal.budget
+        return self.method.samples_to(self._world, self.setting, depth) <= self.setting.goal.budget
 
     def expand(self, states: Ints, times: int) -> tuple[Floats, Ints, Ints]:
-        """Sample every action in each of `states`, in every run. The rows go run by run."""
+        """Sample every allowed action in each of `states`. The rows go run by run."""
         run, place, action = np.indices((self.runs, len(states), self.setting.actions)).reshape(
             3, -1
         )
-        return self.sample(run, states[place], action, times)
+        return self.sample(run, states[place], action, times * self.allowed[states[place], action])
 
 
 class Layers(Sampling):
@@ -144,6 +162,7 @@ class Layers(Sampling):
         later = np.take_along_axis(self.returns, following.reshape(self.runs, -1), axis=1)
         totals = earned + (counts * later.reshape(counts.shape)).sum(axis=1)
         options = totals.reshape(self.runs, states, -1) / self.width
+        options[:, ~self.allowed] = -np.inf
         self.rows.append(options.argmax(axis=2).T)
         self.returns, self.plans = options.max(axis=2), self.plans + 1
         self.stage = f"depth {self.plans} of {horizon}"
@@ -174,11 +193,12 @@ class Tree(Sampling):
     def _totals(self, states: Ints, left: int, times: int) -> Floats:
         """For each state and action, the summed return of `times` subtrees."""
         earned, following, counts = self.expand(states, times)
+        allowed = self.allowed[states].ravel()
         if left > 1:
             children = following.ravel().repeat(counts.ravel())
             fan = max(self.outcomes, self.width) if left > 2 else self.outcomes
             size = max(1, _AT_ONCE // (self.setting.actions * fan))
             parts = [children[i : i + size] for i in range(0, len(children), size)]
             best = [self._totals(part, left - 1, self.width).max(axis=1) for part in parts]
-            earned = earned + np.concatenate(best).reshape(-1, times).sum(axis=1) / self.width
-        return earned.reshape(len(states), -1)
+            earned[allowed] += np.concatenate(best).reshape(-1, times).sum(axis=1) / self.width
+        return np.where(allowed, earned, -np.inf).reshape(len(states), -1)

@@ -17,8 +17,9 @@ class SampleTree(Picture):
         method = scene.run.method
         assert isinstance(method, SparseSampling)
         setting = scene.run.kind.setting(scene.world, method)
-        self.actions, self.horizon = setting.actions, setting.objective.phases
-        self.samples = method.width or method.proven_width(setting)
+        self.actions = int(scene.world.model.allowed.sum(axis=1).max())
+        self.horizon = setting.objective.phases
+        self.samples = method.width or method.proven_width(scene.world, setting)
         self.branches = self.actions * self.samples
         # The share of the root's branches that have been grown to their full depth.
         self.grown = float(scene.now.known.max())
