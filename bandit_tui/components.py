@@ -109,8 +109,6 @@ class Component(ABC):  # noqa: B024 - its subclasses declare the abstract method
     # Its name in labels, and the parameter that labels always show, as in "ε-greedy 0.1".
     short: ClassVar[str] = ""
     headline: ClassVar[str] = ""
-    # The settings that it is added with in the app.
-    starter: ClassVar[str] = ""
     _role: ClassVar[str] = "settings"
     # Names that a plugin's parameters may not have, each with the reason.
     _reserved: ClassVar[Mapping[str, str]] = {}

@@ -154,7 +154,7 @@ def add(state: AppState) -> None:
 
     agents = catalog.members(state.tab.experiment.kind.agent_type)
     choices = [
-        Choice(name, agent.summary(), partial(accept, f"{name}:{agent.starter}"), agent.detail())
+        Choice(name, agent.summary(), partial(accept, name), agent.detail())
         for name, agent in agents.items()
     ]
     about = "No name matches. Enter adds an agent written as name:parameter=value."
