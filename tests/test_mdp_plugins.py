@@ -109,7 +109,7 @@ def test_faults_name_their_file_and_line(cli, name, old, new, message):
 
 def test_a_subclass_of_a_proven_learner_inherits_no_proof():
     class Hasty(RMax):
-        def error_bound(self, setting):
+        def error_bound(self, setting, pairs):
             return 0.1
 
     assert bandit_tui.run(agents=[Hasty()], runs=1)[0].guarantee == "heuristic"
