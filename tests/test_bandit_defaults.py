@@ -147,3 +147,8 @@ def test_the_default_epsilon_fits_the_problem(options, epsilon):
 def test_the_default_epsilon_follows_a_tables_unit(tmp_path):
     problem = table(tmp_path, 7 + 50 * conversions(1, 2, 3))
     assert experiment(f"-a eb-tc {problem}").kind.epsilon == 50 * 0.005
+
+
+def test_a_sweep_has_one_epsilon_that_fits_its_closest_arms():
+    found = experiment("-a eb-tc -p bernoulli:gap=[0.4,0.05,0.1]")
+    assert {found.kind.epsilon, *(point.job.kind.epsilon for point in found.points)} == {0.01}

@@ -75,7 +75,8 @@ class Experiment(Generic[K_co, P_co, A_co]):
     def __post_init__(self) -> None:
         self._check_size()
         with suspecting(self.problem):
-            fitted = self.kind.fitted(self.problem, [entry.agent for entry in self.entries])
+            problem = self._sets_defaults or self.problem
+            fitted = self.kind.fitted(problem, [entry.agent for entry in self.entries])
         object.__setattr__(self, "kind", fitted)
         for point in self.points:
             kind, problem, agent, _ = point.job
@@ -142,6 +143,13 @@ class Experiment(Generic[K_co, P_co, A_co]):
         return {axis.key: list(axis.values) for axis in self.axes if axis.owner == owner}
 
     @cached_property
+    def _sets_defaults(self) -> P_co | None:
+        first = Job(self.kind, self.problem, self.entries[0].agent)
+        jobs = expand(first, self.shared_axes) if self.shared_axes else ()
+        problem: P_co | None = self.kind.sets_defaults(job.problem for _, job in jobs)
+        return problem
+
+    @cached_property
     def places(self) -> dict[Setting, Place[K_co, P_co]]:
         """By a point's `at`. Whatever was not chosen is fitted to the problem at each."""
         if not self.shared_axes:
@@ -150,7 +158,8 @@ class Experiment(Generic[K_co, P_co, A_co]):
         places = {}
         for shared, job in expand(Job(self.kind, self.problem, agents[0]), self.shared_axes):
             with at(f"at {describe(shared)}"), suspecting(job.problem):
-                places[shared] = Place(job.kind.fitted(job.problem, agents), job.problem)
+                fitted = job.kind.fitted(self._sets_defaults or job.problem, agents)
+                places[shared] = Place(fitted, job.problem)
         return places
 
     @cached_property

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, Self
 
@@ -115,6 +115,10 @@ class Kind(Component, ABC, Generic[P, A, R]):
     def defaults_for(self, problem: P, agents: Sequence[A]) -> dict[str, object]:
         """Defaults that depend on the problem or the agents."""
         return {}
+
+    def sets_defaults(self, problems: Iterable[P]) -> P | None:
+        """The one of a sweep's problems that decides the defaults for all, if one does."""
+        return None
 
     def fitted(self, problem: P, agents: Sequence[A]) -> Self:
         """With whatever was not chosen set to suit this problem and these agents."""

@@ -14,7 +14,8 @@ def usual_epsilon(problem: Bandit, seed: int) -> float:
     Bounded rewards count as 0 to 1 for this. Where each run draws its bandit, the median decides.
     """
     scale = problem.rewards.scale
-    at_stake = float(np.median(np.ptp(starting_means(problem, seed, 0, 25), axis=0))) / scale
+    means = starting_means(problem, seed if problem.one_draw() else 0, 0, 25)
+    at_stake = float(np.median(np.ptp(means, axis=0))) / scale
     share = _LARGEST
     if at_stake > 1e-12:
         # A little over a quarter, since 0.03 - 0.01 falls short of 0.02.

@@ -1,7 +1,7 @@
 """Best-arm methods side by side: how many samples until they halt, and were they right?"""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, Self
 
 import numpy as np
@@ -47,6 +47,10 @@ class Pac(Halting[Bandit, Method, PacRuns, PacFrame], name="pac"):
         if "epsilon" in self.chosen or problem.context_size:
             return {}
         return {"epsilon": usual_epsilon(problem, self.seed)}
+
+    def sets_defaults(self, problems: Iterable[Bandit]) -> Bandit | None:
+        # Samples at different epsilons cannot be compared, so a sweep takes the least.
+        return min(problems, key=lambda problem: usual_epsilon(problem, self.seed), default=None)
 
     def default_budget(self, problem: Bandit, agent: Method) -> int | None:
         return agent.default_budget
