@@ -80,7 +80,7 @@ def test_every_method_on_every_problem(name, problem):
     halted = np.mean([run["halted"] for run in found["runs"]])
     if problem == "table" and name in ("lil-ucb", "successive-elimination"):
         # They go by the range alone, which a jackpot makes wide.
-        assert "raise budget or epsilon" in found["notes"][0]
+        assert "raise budget" in found["notes"][0]
     elif found["guarantee"] != "none":
         assert halted > 0.9
 

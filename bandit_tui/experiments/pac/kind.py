@@ -119,8 +119,10 @@ class Pac(Halting[Bandit, Method, PacRuns, PacFrame], name="pac"):
         if runs.stopped and agent.guarantee != "none":
             if runs.tied.any() and not (self.epsilon and agent.heeds_epsilon):
                 advice = "the best arms tie, and no sample can part them"
-            else:
+            elif agent.heeds_epsilon:
                 advice = "raise budget or epsilon"
+            else:
+                advice = "raise budget"
             remarks.append(f"{self.stoppage(problem, agent, runs)}: {advice}")
         if 0 < runs.widest_gap.max() <= self.epsilon:
             remarks.append("every arm is within epsilon of the best, so any answer passes")
