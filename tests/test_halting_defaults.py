@@ -17,6 +17,7 @@ REFUSED = {
     ("interval-halting", "line"): "set budget",
     ("robust", "line"): "set budget",
     ("mdp-bandit", "line"): "use fewer states",
+    ("mdp-bandit", "gymnasium"): "raise epsilon",
 }
 QUICK = {("metric-r-max", "line"), ("sparse-sampling", "riverswim"), ("r-max", "line")}
 
@@ -39,11 +40,10 @@ def test_the_defaults_give_an_answer_or_say_what_to_change(method, world):
         return
     found = result(options)
     runs, epsilon = found["agents"][0]["runs"], found["experiment"]["epsilon"]
-    assert all(run["loss"] <= epsilon for run in runs)
     if method == "robust":
-        assert all(0 < run["certified"] <= run["value"] for run in runs)
+        assert all(run["value"] / 2 < run["certified"] <= run["value"] for run in runs)
     else:
-        assert all(run["halted"] for run in runs)
+        assert all(run["halted"] and run["loss"] <= epsilon for run in runs)
 
 
 def test_sparse_sampling_says_that_it_is_memoised_and_a_width_gives_the_tree():

@@ -7,7 +7,9 @@ import pytest
 
 from bandit_tui.arrays import stream
 from bandit_tui.mdp.leaping import Leaper, Position
+from bandit_tui.mdp.learners.mdp_bandit import MdpBandit
 from bandit_tui.mdp.learners.r_max import RMax
+from bandit_tui.mdp.method import Batch
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.model_based import LeapingWalk
 from bandit_tui.mdp.truth import truth_of
@@ -136,3 +138,13 @@ def test_a_walk_is_one_unbroken_path_with_the_worlds_frequencies(world, budget):
     expected = world.model.chain.dense() * walk.m.seen.tries
     assert np.all(abs(counts - expected) <= 5 * np.sqrt(expected) + (expected > 0))
     assert counts[:, 0].sum() == pytest.approx(budget / 2, rel=0.08)
+
+
+def test_rollouts_drawn_in_one_go_sum_as_those_drawn_one_by_one():
+    world = tangle(False)
+    simulation = MdpBandit().runner(world, setting_of(world, HORIZON), Batch(0, 0, 1))
+    while simulation.left < 4:
+        simulation.advance()
+    first, ones = np.zeros(RUNS, int), np.ones(RUNS, int)
+    one_by_one = sum(simulation._roll_out(first, first, ones) for _ in range(7))
+    assert_alike(simulation._roll_out(first, first, 7 * ones), one_by_one)

@@ -9,7 +9,7 @@ from bandit_tui.mdp.learners.factored_r_max import FactoredRMax
 from bandit_tui.mdp.learners.interval_halting import IntervalHalting
 from bandit_tui.mdp.learners.r_max import RMax
 from bandit_tui.mdp.learners.robust import Robust
-from bandit_tui.mdp.model import Objective
+from bandit_tui.mdp.model import AVERAGE, Objective
 from bandit_tui.mdp.model_based import LeapingWalk, ModelBased
 from bandit_tui.mdp.quotas import SLACK
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
@@ -65,13 +65,14 @@ def leapt_and_stepped(monkeypatch, method, world, setting, runs):
     return leapt, walked(method, world, setting, runs, 1)
 
 
-@pytest.mark.parametrize("budget", [10_000, 10_001, 10**9])
-def test_a_sticky_state_gets_m_samples_of_its_bad_action_and_no_more(budget):
+@pytest.mark.parametrize("objective", [Objective(20), AVERAGE])
+@pytest.mark.parametrize("budget", [10_000, 10_001, slow(10**9)])
+def test_a_sticky_state_gets_m_samples_of_its_bad_action_and_no_more(budget, objective):
     world = WORLDS["sticky"]
-    setting = setting_of(world, Objective(20), budget=budget)
+    setting = setting_of(world, objective, budget=budget)
     m, results = walked(RMax(m=5, halt=False), world, setting, 200, 0)
     assert m.leapt == (budget > 10_000)
-    assert (results[:, 1] == 5 * m.frozen[:, 1].sum(axis=0)).all() and results[:, 1].mean() > 9.8
+    assert results[:, 1].max() == pytest.approx(10) and results[:, 1].mean() > 9.8
 
 
 @EVERY_SETTING

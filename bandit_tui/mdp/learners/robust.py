@@ -64,6 +64,11 @@ class Robust(Replanning, name="robust"):
         move = "It acts at random, only to fill the log that it will plan from."
         return Why(move, "It has no stopping rule: it certifies what the whole log can prove.")
 
+    def pause(self, m: ScheduleMemory) -> None:
+        # The leaps that close in on the budget are many and short, and need no plans between them.
+        if m.t >= m.due:
+            super().pause(m)
+
     def replan(self, m: ScheduleMemory) -> Ints:
         # The sets hold at all times, so the limits can be watched as the log grows.
         m.wander = m.table() + (m.allowed / m.allowed.sum(axis=1, keepdims=True))[:, :, None]
