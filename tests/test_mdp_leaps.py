@@ -79,7 +79,7 @@ def test_a_leap_matches_plain_stepping(name):
     stops = np.tile(np.arange(states) == stop, (RUNS, 1))
     policies, gaps = policy[:, None].repeat(RUNS, axis=1), truth_of(model, objective).gaps
     at = Position(*(np.full(RUNS, value) for value in (1, left, 1e9, float(allowed))))
-    leap = Leaper(model, setting, gaps, policies, stops, stream(3)).leap(at, None)
+    leap = Leaper(model, setting, gaps, policies, stops, stream(3)).leap(at)
     leapt = np.einsum("rsak,sakn->rsan", leap.counts, np.eye(states)[model.chain.next_states])
 
     plain = zip(*step_plainly(model, setting, policy, stop, left, allowed), strict=True)

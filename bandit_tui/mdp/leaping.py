@@ -6,7 +6,7 @@ Then all the blocks are walked together as piles of tokens, with one multinomial
 Here the run is the first axis of every array.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,9 +16,6 @@ from bandit_tui.arrays import Bools, Floats, Ints, Rng, sum_by
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.moves import moves_of, routes_of
 from bandit_tui.mdp.setting import Setting
-
-# From each run's expected tries, shaped (run, state, action), to whether it may go that far.
-Fits = Callable[[Floats], Bools]
 
 
 class Position(NamedTuple):
@@ -62,12 +59,12 @@ class Leaper:
         self._regret = np.zeros(self.runs)
         self._left = np.full(self.runs, self.phases)
 
-    def leap(self, at: Position, fits: Fits | None) -> Leap:
+    def leap(self, at: Position) -> Leap:
         """To the end of a block, unless a stop comes first or `allowed` cuts the only one short."""
         if self.independent:
-            episodes, state = self._leap_episodes(at, fits)
+            episodes, state = self._leap_episodes(at)
         else:
-            state = self._leap_unbroken(at, fits)
+            state = self._leap_unbroken(at)
             episodes = self._counts[..., self.moves.ends].sum(axis=(1, 2, 3))
         shape = (*self._counts.shape[:3], -1, self.model.chain.chance.shape[2])
         counts = self._counts.reshape(shape).sum(axis=3)
@@ -77,17 +74,9 @@ class Leaper:
         blocks = np.minimum(np.ceil(at.wanted / steps_each), at.allowed // self.phases)
         return np.array(np.maximum(np.minimum(blocks, at.blocks), 1), np.int64)
 
-    def _leap_episodes(self, at: Position, fits: Fits | None) -> tuple[Floats, Ints]:
+    def _leap_episodes(self, at: Position) -> tuple[Floats, Ints]:
         tries = self.tries_in_an_episode()
-        episodes = most = self._most_blocks(at, np.maximum(tries.sum(axis=(1, 2)), 1))
-        if fits:
-            episodes = np.zeros_like(most)
-            for level in reversed(range(int(most.max()).bit_length())):
-                more = episodes + 2**level
-                episodes = np.where(
-                    (more <= most) & fits(more[:, None, None] * tries), more, episodes
-                )
-            episodes = np.minimum(episodes + 1, most)
+        episodes = self._most_blocks(at, np.maximum(tries.sum(axis=(1, 2)), 1))
         # The first episode to come to a stop is the last. It and those before it are each drawn
         # given their fate. One episode is under way, and joins in at its own number of steps left.
         run, (free, stopping) = np.arange(self.runs), self._fates()
@@ -142,15 +131,11 @@ class Leaper:
             here = sum_by(places, taken[..., None] * self.moves.chance, here.shape)
         return tries
 
-    def _leap_unbroken(self, at: Position, fits: Fits | None) -> Ints:
+    def _leap_unbroken(self, at: Position) -> Ints:
         steps, reach = self._step_matrices, self._reach
-        most = self._most_blocks(at, self.phases)
-        if fits:
-            blocks, powers = self._blocks_that_fit(at.state, most, fits)
-        else:
-            blocks, powers = most, [reach[-1]]
-            while 2 ** len(powers) <= most.max():
-                powers.append(_squared(powers[-1]))
+        blocks, powers = self._most_blocks(at, self.phases), [reach[-1]]
+        while 2 ** len(powers) <= blocks.max():
+            powers.append(_squared(powers[-1]))
         # One block is under way, and joins the others at its own number of steps left.
         every = np.arange(self.runs)
         first_end = self._draw_one(self.ends_of_block(at))
@@ -206,27 +191,6 @@ class Leaper:
         while True:
             yield power, tries
             power, tries = _squared(power), tries + power @ tries
-
-    def _blocks_that_fit(self, state: Ints, most: Ints, fits: Fits) -> tuple[Ints, list[Floats]]:
-        """One more block than is expected to fit, and the block's matrix to the powers 2^k."""
-        run, shape = np.arange(self.runs), self.policy.shape[1:]
-        powers, tries = [], []
-        for power, tried in self.doublings():
-            powers.append(power)
-            tries.append(tried)
-            walking = (powers[-1][run, state] * ~self.stops).sum(axis=1) > 1e-9
-            most = np.where(walking, most, np.minimum(most, 2 ** (len(powers) - 1)))
-            room = fits(tries[-1][run, state].reshape(shape)) & (2 ** (len(powers) - 1) < most)
-            if not room.any():
-                break
-        blocks, total = np.zeros_like(most), np.zeros((self.runs, 1, tries[0].shape[2]))
-        here = np.eye(self.states)[state][:, None]
-        for level in reversed(range(len(powers) - 1)):
-            more = total + here @ tries[level]
-            go = (blocks + 2**level < most) & fits(more.reshape(shape))
-            blocks[go], total[go] = blocks[go] + 2**level, more[go]
-            here[go] = (here @ powers[level])[go]
-        return blocks + 1, powers
 
     def _draw_ends(self, state: Ints, blocks: Ints, powers: list[Floats]) -> tuple[Ints, Ints]:
         """How many blocks go from each state to each, by (run, from, to), and the last state."""

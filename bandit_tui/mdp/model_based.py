@@ -7,7 +7,7 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Bools, Floats, Ints, stream
-from bandit_tui.mdp.leaping import Fits, Leaper, Position, blocks_are_independent, leap_numbers
+from bandit_tui.mdp.leaping import Leaper, Position, blocks_are_independent, leap_numbers
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.ledger import Totals
 from bandit_tui.mdp.memory import WalkMemory
@@ -77,12 +77,8 @@ class ModelBased(Learner[M]):
     def leap_length(self, m: M, steps: Floats) -> Floats:
         """About how far runs that have taken so many steps would follow their present plans."""
 
-    def leap_limit(self, m: M) -> Fits | None:
-        """If it has one, a test that ends the live runs' leaps sooner."""
-        return None
-
     def likely_leap(self, m: M) -> float:
-        """About how many steps a leap from here would cover, allowing for `leap_limit`."""
+        """About how many steps a leap from here would cover."""
         return float(self.leap_length(m, np.array([m.t]))[0])
 
     def policy(self, m: M) -> Ints:
@@ -209,7 +205,7 @@ class LeapingWalk(Walk[M]):
         """A run's leap also ends where it halts, and at its `stops`, by (live run, state)."""
         m, model, learner, live = self.m, self.world.model, self.learner, self.m.live
         halts = self.settled().T[live] & (learner.halts and not self.setting.episodic)
-        leap = self._leaper(halts | stops).leap(at or self._position(), learner.leap_limit(m))
+        leap = self._leaper(halts | stops).leap(at or self._position())
         counts, regret, episodes, state, left = leap
 
         tries = counts.sum(axis=3)
