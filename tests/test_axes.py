@@ -82,7 +82,7 @@ def test_a_parameter_that_displaces_another_takes_its_axis_away():
         ("gaussian:gap=1,means=[0,1]", "ucb", {}, "give one"),
         ("bernoulli:gap=[0.1,0.6]", "ucb", {}, "from 0 to 0.5"),
         ("table:path=x.csv,header=[1,2]", "ucb", {}, "how the file is read"),
-        ("riverswim", "r-max", {"epsilon": [0.1, 0]}, "r-max at epsilon=0"),
+        ("riverswim", "r-max", {"epsilon": [0.1, 0]}, "at epsilon=0: r-max"),
         ("gaussian", "ucb", {"steps": range(1, 100), "seed": range(20)}, "1,980 points"),
     ],
 )

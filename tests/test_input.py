@@ -49,7 +49,7 @@ SAME = "-p bernoulli:means=[0.1,0.5] -a epsilon-greedy:epsilon=0.2 --runs 20 --s
         ("-p gaussian:changes=[{after=5,means=[1]}]", "1 means for 10 arms"),
         ("-p bernoulli:arms=1,changes=[{after=5,means=[2]}]", "from 0 to 1"),
         ("-p gaussian:arms=1e9", "from 1 to 10000"),
-        ("-a r-max -p riverswim:states=500 --horizon 5000 --runs 500", "past the limit of 2"),
+        ("-a r-max:m=5 -p riverswim:states=500 --horizon 5000 --runs 500", "past the limit of 2"),
         ("--runs 0", "runs must be a whole number from 1"),
         ("--runs 2.5", "whole number"),
         ("--runs 1,000", "without commas"),

@@ -213,9 +213,12 @@ class Halting(Kind[P, A, RunResults[U, S]], Generic[P, A, U, S]):
         if record.all_runs.stopped:
             return None
         samples = record.all_runs.samples.astype(float)
-        if self.default_budget(problem, agent) is None:
-            return RunValues.of(np.full(self.runs, samples[0]), samples[0], samples[0])
-        return RunValues.of(samples, 0, self.goal(problem, agent).budget)
+        if self.default_budget(problem, agent) is not None:
+            return RunValues.of(samples, 0, self.goal(problem, agent).budget)
+        if np.ptp(samples):
+            # A tree's size varies where states allow different numbers of actions.
+            return RunValues.of(samples, 0, float(record.all_runs.bound.max()))
+        return RunValues.of(np.full(self.runs, samples[0]), samples[0], samples[0])
 
     def plotted(self, problem: P, agent: A) -> tuple[Measure, ...]:
         return SAMPLES, FAILURES, LOSS

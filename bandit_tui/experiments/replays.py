@@ -3,6 +3,7 @@
 import math
 
 from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.experiments.pac.defaults import usual_epsilon
 from bandit_tui.experiments.serialize import Table
 
 # As many steps as the file has samples, within limits that keep the wait short.
@@ -35,12 +36,14 @@ def savings(problem: RewardTable, steps: int) -> Table:
 
 
 def halting(problem: RewardTable) -> Table:
-    """Best-arm methods, with an epsilon that they can reach in a few thousand samples."""
+    """Best-arm methods, with an epsilon that they can reach within their budget."""
     limits, mean = problem.rewards, float(problem.rows.means.max())
     # The most that rewards with this mean can vary, which is what a proven method allows for.
     deviation = math.sqrt(max(0.0, (mean - limits.low) * (limits.high - mean)))
     each = min(max(int(problem.rows.sizes.sum()), _FEWEST_STEPS), _PAC_SAMPLES) / problem.size
-    epsilon = float(f"{min(5 * deviation / math.sqrt(each), limits.span / 10):.1g}")
+    quick = min(5 * deviation / math.sqrt(each), limits.span / 10)
+    # It is finer where any arm would meet that, at up to 16 times the samples.
+    epsilon = float(f"{min(quick, max(usual_epsilon(problem, 0), quick / 4)):.1g}")
     return {
         "caption": "How long would a fresh test take? Each method replays the file's rows until "
         "it has an arm within ε of the file's leader.",

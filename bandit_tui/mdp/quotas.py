@@ -99,7 +99,7 @@ class QuotaWalk(LeapingWalk[M]):
         blocks = np.floor(np.maximum(blocks, missing / phases))
         pairs = self.learner.sources(m, rare).reshape(len(m.live), m.states, m.actions)
         stops = np.asarray((pairs & leaper.policy.any(axis=0)).any(axis=2))
-        return np.where(rare, np.inf, blocks).min(axis=1), stops
+        return np.asarray(np.where(rare, np.inf, blocks).min(axis=1)), np.asarray(stops, bool)
 
     def _episodes_under(self, leaper: Leaper, ceiling: Floats, aim: Floats) -> tuple[Floats, Bools]:
         """By (run, count): the episodes that fit, and whether they would hardly add to it."""

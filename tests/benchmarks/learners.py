@@ -35,7 +35,8 @@ def river_rows():
 def world_rows():
     yield "One run of 20,000 steps in 2,500 states", "CPU time and memory"
     for name in (*ONLINE, "r-max", "interval-halting", "mbie"):
-        yield f"`{name}`", _alone(f"-a {name} --runs 1 --budget 20000 -p random-mdp:states=2500")
+        size = "--runs 1 --budget 20000 --horizon 20 -p random-mdp:states=2500"
+        yield f"`{name}`", _alone(f"-a {name} {size}")
 
 
 def _alone(options):

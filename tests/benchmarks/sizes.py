@@ -58,13 +58,13 @@ def mdp_rows():
     special = {
         "factored-r-max": " -p sysadmin",
         "metric-r-max": " -p line",
-        "sparse-sampling": ":memoised=true",
     }
 
     def options(name, size):
         # A generative method's cost does not depend on its samples, so it runs to its end.
         generative = name in ("mdp-bandit", "sparse-sampling")
         budget = "" if generative else "--budget 20000"
-        return f"-a {name}{special.get(name, '')} --runs 1 {budget} {size}"
+        objective = "" if name == "policy-iteration" else "--horizon 20"
+        return f"-a {name}{special.get(name, '')} --runs 1 {budget} {objective} {size}"
 
     return _table("mdp", sizes, options, time.process_time)

@@ -64,7 +64,9 @@ class Picture(Generic[B]):
         self.pull = pull
         self.belief = belief
         self.ink = ink(slot)
-        self.decimals = places(problem.rewards.span or 1, 3)
+        # A rare large reward must not round the arms' means to one number.
+        between_arms = min(places(float(np.ptp(pull.means)), 2), 2)
+        self.decimals = max(places(problem.rewards.span or 1, 3), between_arms)
         # Whether anything painted so far lay beyond the axis.
         self.off_scale = False
 
