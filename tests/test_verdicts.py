@@ -174,7 +174,7 @@ def test_one_key_runs_enough_to_settle_an_open_question(size):
     needed = agents(options)[1]["runs_to_settle"]
     user = User(options, size).press("G")
     assert "ahead in 100/100" in user.text.replace(" of ", "/")
-    assert f"About {needed:,} runs may settle" in user.text
+    assert f"About {needed:,} runs may settle the gap in means." in user.text
     text = user.press("+").text
     assert user.experiment.kind.runs == needed and "ahead" in text and "ahead in" not in text
     assert "nothing is open" in user.press("+").text

@@ -87,7 +87,9 @@ class Results(Generic[K_co, P_co, A_co, R]):
         for index, standing in ranking.items():
             if not standing.leader and (runs := standing.runs_to_settle):
                 point = points[index]
-                questions.append(Question(runs, f"{leaders[point.at]} against {point.label}"))
+                subject = f"{leaders[point.at]} against {point.label}"
+                # Where the sign test has decided, only the means are still open.
+                questions.append(Question(runs, "the gap in means" if standing.tally else subject))
         most = experiment.kind.params["runs"].high
         return min((q for q in questions if q.runs <= most), key=lambda q: q.runs, default=None)
 
