@@ -8,7 +8,8 @@ import pytest
 from bandit_tui import Learner
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog
-from bandit_tui.mdp.model import Objective
+from bandit_tui.mdp.model import AVERAGE, Objective
+from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import World
 from tests.helpers import agents, agrees, experiment
 from tests.mdp_helpers import finished, scored, setting_of, world_of
@@ -32,6 +33,26 @@ class Dice(Learner):
         return m.rng.integers(m.actions, size=m.runs)
 
 
+def plain_regret(world, on_policy, seed):
+    """Of Q-learning or SARSA with their defaults, one step at a time in an unbroken walk."""
+    model, rng = world.model, np.random.default_rng(seed)
+    moves, gaps = model.chain.dense(), truth_of(model, AVERAGE).gaps[0]
+    q, state, regret = np.zeros(gaps.shape), model.start.argmax(), 0
+
+    def choose(row):
+        return rng.choice(np.flatnonzero((row == row.max()) | (rng.random() < 0.1)))
+
+    action = choose(q[state])
+    for _ in range(world.usual_budget):
+        regret += gaps[state, action]
+        after = rng.choice(len(q), p=moves[state, action])
+        drawn = choose(q[after])
+        later = q[after, drawn] if on_policy else q[after].max()
+        q[state, action] += 0.1 * (model.reward[state, action] + 0.95 * later - q[state, action])
+        state, action = after, drawn if on_policy else choose(q[after])
+    return regret
+
+
 @pytest.mark.slow
 @each_learner
 @pytest.mark.parametrize("world", WORLDS)
@@ -48,6 +69,10 @@ def test_defaults_run_to_a_sound_result_or_are_refused_with_a_fix(learner, world
     if "scale" in learner.params:
         # The papers' bonuses outlast any budget that takes seconds, and the result must say so.
         assert "learns very slowly" in found["notes"][0]
+    elif world == "sysadmin" and learner.name in ("q-learning", "sarsa"):
+        # Any first action pays more than a Q of 0, so they keep to it, and do worse than dice.
+        plain = [plain_regret(spec.problem, learner.name == "sarsa", seed) for seed in range(30)]
+        assert agrees(found["regret"], np.mean(plain), np.std(plain) / np.sqrt(30))
     elif len(found["runs"]) >= 10:
         setting = spec.kind.setting(spec.problem, learner)
         dice = scored(Dice(), spec.problem, setting, 10).regret
@@ -99,6 +124,7 @@ def test_a_scale_other_than_the_papers_is_in_the_label():
 
 def test_a_slow_learner_gets_fewer_runs_and_an_endless_one_is_refused():
     assert experiment("-a psrl").kind.runs == 100
+    assert experiment("-a ucbvi -p frozen-lake").kind.runs == 50
     assert 1 <= experiment("-a bayesian-vpi -p grid").kind.runs < 100
     assert experiment("-a bayesian-vpi -p grid --runs 100").kind.runs == 100
     with pytest.raises(InputError, match=r"bayesian-vpi.*budget"):
