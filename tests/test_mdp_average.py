@@ -74,6 +74,27 @@ def test_what_is_lost_only_on_the_way_is_no_loss():
     assert not Truth(world.model, AVERAGE).loss(np.zeros((1, 2, 1), int)).any()
 
 
+def test_a_loss_is_the_same_in_any_unit():
+    world = world_of([[[1], [1]]], [[-1e-12, -3e-12]])
+    assert Truth(world.model, AVERAGE).loss(np.ones((1, 1, 1), int)) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("offset", [0, 1000, 1e9])
+def test_separate_cycles_with_one_gain_are_solved_at_any_offset(offset):
+    moves, rewards = np.eye(3)[[0, 2, 1], None], offset + np.array([[0.3], [0.1], [0.5]])
+    assert Truth(world_of(moves, rewards).model, AVERAGE).gain - offset == pytest.approx(0.3)
+    rewards[0] += 1e-5
+    with pytest.raises(InputError, match="depends on where the walk starts"):
+        Truth(world_of(moves, rewards).model, AVERAGE)
+
+
+@pytest.mark.parametrize("world", ["deep-sea", "frozen-lake", "riverswim"])
+def test_the_result_says_where_every_policy_has_the_same_gain(world):
+    found = result(f"-a q-learning -p {world} --average --runs 2 --budget 10")
+    assert found["experiment"]["epsilon"] == experiment(f"-a psrl -p {world}").problem.usual_epsilon
+    assert ("same gain" in str(found["agents"][0].get("notes"))) == (world != "riverswim")
+
+
 def test_reward_and_regret_agree_on_the_river():
     options = "-p riverswim -a psrl -a q-learning:initial=20,epsilon=0,alpha=0.2 --budget 20000"
     found = result(f"{options} --runs 40")
@@ -106,6 +127,7 @@ def test_learners_come_near_the_gain_with_one_policy_for_every_step(learner):
         ("-a psrl -a q-learning -a r-max:m=5,halt=false", True),
         ("-a q-learning -p grid --no-episodic", True),
         ("-a psrl -a r-max", False),
+        ("-a r-max:halt=false", False),
         ("-a psrl -a robust", False),
         ("-a psrl -a value-iteration", False),
         ("-a psrl --episodic", False),
@@ -131,6 +153,7 @@ def test_the_newer_choice_of_objective_stands():
     ("options", "hint"),
     [
         ("-a r-max --average", "proves nothing about the average reward; set horizon"),
+        ("-a r-max:halt=false --average", "set m"),
         ("-a psrl --average --episodic", "unbroken walk"),
         ("-a psrl --average --horizon 5", "horizon and average are two different objectives"),
         ("-a psrl --average -p grid:map=SGH", "depends on where the walk starts.*set horizon"),

@@ -11,7 +11,7 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.errors import InputError
 from bandit_tui.mdp import exact
-from bandit_tui.mdp.model import NEARLY_AVERAGE, Chain
+from bandit_tui.mdp.model import NEARLY_AVERAGE, Chain, Mdp
 
 
 class Solution(NamedTuple):
@@ -30,12 +30,13 @@ def _shaped(chain: Chain, reward: Floats, bias: Floats) -> Floats:
     return np.asarray(reward + np.vecdot(chain.chance, rise))
 
 
-def solve(chain: Chain, reward: Floats, policy: Ints | None = None) -> Solution:
-    """`policy` is a first guess. Raises InputError if the gain depends on the start.
+def solve(model: Mdp, policy: Ints | None = None) -> Solution:
+    """For the model's `excess`, from a guessed `policy`. The gain must not depend on the start.
 
     With a discount near 1, a state's return is about g / (1 - gamma) + h(s). Each pass solves
     that problem for what is still wrong with g and h, and so gains several digits.
     """
+    chain, reward = model.chain, model.excess
     gain, bias = 0.0, np.zeros(chain.states)
     state, wrong, error = np.arange(chain.states), reward, np.inf
     while True:
@@ -47,7 +48,8 @@ def solve(chain: Chain, reward: Floats, policy: Ints | None = None) -> Solution:
         if error >= 0.9 * last_error or error < 1e-15 * abs(gain):
             break
     sizes = abs(reward) + abs(gain) + chain.expect(abs(bias)) + abs(bias)[:, None]
-    if error > 1e-14 * sizes[state, policy[0]].max():
+    # Equal gains still differ by how their rewards were rounded before the origin came off.
+    if error > 1e-14 * sizes[state, policy[0]].max() + 2 * np.spacing(abs(model.origin)):
         raise InputError(
             "the best reward per step depends on where the walk starts, even after millions of "
             "steps, so this world has no one average; set horizon or gamma"

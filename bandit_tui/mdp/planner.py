@@ -30,7 +30,7 @@ class Sweep(NamedTuple):
 
 def solved_on_average(model: Mdp, number: int, policy: Ints) -> Sweep:
     """The last sweep for the average reward, which removes what error the others have left."""
-    gain, bias, policy, _ = average.solve(model.chain, model.excess, policy)
+    gain, bias, policy, _ = average.solve(model, policy)
     gains = np.full(len(bias), gain)
     return Sweep(number, policy, gains, gains, gains, solved=True, bias=bias)
 

@@ -13,7 +13,7 @@ class Truth:
     def __init__(self, model: Mdp, objective: Objective) -> None:
         self.model, self.objective = model, objective
         if objective.average:
-            self.long_run = average.solve(model.chain, model.excess)
+            self.long_run = average.solve(model)
             self._best = exact.Worth(*np.outer([self.long_run.gain, 0], np.ones(len(model.start))))
         else:
             self._best = exact.optimum(model.chain, model.excess, objective)
@@ -31,10 +31,9 @@ class Truth:
         model, objective = self.model, self.objective
         if objective.average:
             # The worst policy's gain may depend on the start, even where the best one's does not.
-            worst = -exact.optimum(model.chain, -model.excess, NEARLY_AVERAGE).returns
-            worst /= NEARLY_AVERAGE.mass
-        else:
-            worst = -exact.optimum(model.chain, -model.excess, objective).returns
+            policy, _ = exact.best_policy(model.chain, -model.excess, NEARLY_AVERAGE)
+            return self.loss(policy[:, :, None])[:, 0]
+        worst = -exact.optimum(model.chain, -model.excess, objective).returns
         return (self._best.returns - worst) / (objective.mass * model.span)
 
     @cached_property
@@ -74,7 +73,10 @@ class Truth:
         lost = planning.evaluate(models, self.gaps[..., None], self.objective, policy)
         if self.objective.average:
             # Averaging once more removes what a policy loses only on its way.
-            lost = planning.evaluate(models, lost[:, None], self.objective, policy).round(10)
+            on_the_way = lost
+            lost = planning.evaluate(models, lost[:, None], self.objective, policy)
+            # A lasting loss is left as it was. What has shrunk this far was passing, or rounding.
+            lost[lost < 0.01 * on_the_way + 1e-10 * on_the_way.max(axis=0)] = 0
         return np.maximum(lost, 0) / self.model.span
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from bandit_tui.components import Component
 from bandit_tui.errors import InputError
+from bandit_tui.mdp.known_states import KnownStates
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.model import AVERAGE, Objective
@@ -31,7 +32,9 @@ def only_learn(methods: Sequence[Component]) -> bool:
 
 
 def usual_objective(world: World, methods: Sequence[MdpMethod], may_average: bool) -> Objective:
-    if may_average and world.known and only_learn(methods):
+    # An m that is left out comes from a proof, which needs a horizon or a discount.
+    needs_proof = any(isinstance(method, KnownStates) and not method.m for method in methods)
+    if may_average and world.known and only_learn(methods) and not needs_proof:
         # A world whose gain depends on the start has no average.
         with suppress(InputError):
             return truth_of(world.model, AVERAGE).objective

@@ -211,6 +211,8 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
 
     def remarks(self, problem: World, agent: MdpMethod, runs: MdpRuns) -> list[str]:
         remarks = agent.remarks(problem, self.setting(problem, agent), runs.findings)
+        if self.average and self._any_policy_is_best(problem):
+            remarks.insert(0, "every policy has the same gain here, so none can lose; set horizon")
         if agent.halts and runs.stopped:
             remarks.append(f"{self.stoppage(problem, agent, runs)}: raise it")
         if runs.trapped.any():
@@ -224,6 +226,9 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
             state = problem.state_name(int(runs.state[runs.vacuous.argmax()]))
             remarks.append(f"epsilon is so large that any policy passes at state {state}")
         return remarks
+
+    def _any_policy_is_best(self, world: World) -> bool:
+        return not truth_of(world.model, self.objective).at_stake[world.model.start > 0].any()
 
     def run_values(
         self, measure: str, world: World, agent: MdpMethod, runs: MdpRuns
