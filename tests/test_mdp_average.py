@@ -8,6 +8,8 @@ from bandit_tui.errors import InputError
 from bandit_tui.mdp.learners.policy_iteration import PolicyIteration
 from bandit_tui.mdp.learners.value_iteration import ValueIteration
 from bandit_tui.mdp.model import AVERAGE
+from bandit_tui.mdp.optimism import optimistic_plan
+from bandit_tui.mdp.planning import Models
 from bandit_tui.mdp.truth import Truth
 from tests.helpers import agents, agrees, experiment, result
 from tests.mdp_helpers import finished, setting_of, world_of
@@ -93,6 +95,15 @@ def test_the_result_says_where_every_policy_has_the_same_gain(world):
     found = result(f"-a q-learning -p {world} --average --runs 2 --budget 10")
     assert found["experiment"]["epsilon"] == experiment(f"-a psrl -p {world}").problem.usual_epsilon
     assert ("same gain" in str(found["agents"][0].get("notes"))) == (world != "riverswim")
+
+
+def test_an_optimistic_plan_hears_of_the_far_end_of_a_long_river():
+    model = experiment("-a ucrl2 -p riverswim:states=150").problem.model
+    models = Models(model.chain.chance[..., None], model.chain.successor)
+    reward = model.reward[..., None]
+    plan = optimistic_plan(models, reward, np.zeros_like(reward), AVERAGE, np.zeros((150, 1)))
+    assert plan.policy.all()
+    assert plan.values == pytest.approx(least_gain(model), abs=1e-3)
 
 
 def test_reward_and_regret_agree_on_the_river():

@@ -57,7 +57,8 @@ def optimistic_plan(
         return backward(worth, guess.shape, objective.horizon)
     # Policy iteration, in which the model is chosen along with the actions.
     returns, run = guess * objective.mass, np.arange(guess.shape[1])
-    for _ in range(100):
+    # News of a distant reward may travel only one state in each round.
+    for _ in range(100 + len(reward)):
         kept = best_case(models, radius, returns)
         highest = returns.max(axis=0)
         policy, best = greedy(reward + objective.gamma * (highest + kept.expect(returns - highest)))
