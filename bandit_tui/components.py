@@ -29,11 +29,15 @@ def plain(value: Any) -> Any:
     return [plain(item) for item in value] if isinstance(value, tuple) else value
 
 
+def normal_key(key: object) -> str:
+    return str(key).strip().lower().replace("-", "_").replace(" ", "_")
+
+
 def normal_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     """`table` with `Try-Each` and the like spelt `try_each`."""
     spelt: dict[str, Any] = {}
     for key, value in table.items():
-        name = str(key).strip().lower().replace("-", "_").replace(" ", "_")
+        name = normal_key(key)
         if name in spelt:
             raise InputError(f"{name} is given twice; keep one")
         spelt[name] = value

@@ -14,7 +14,7 @@ from bandit_tui.experiments.changes import is_set, place_of
 from bandit_tui.params import show
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.commands.editing import click_field
-from bandit_tui.ui.deck_watch import look_at_files
+from bandit_tui.ui.deck_files import look_at_files
 from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.launch import starting_state
 from bandit_tui.ui.tab import PaneId

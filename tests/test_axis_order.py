@@ -7,8 +7,10 @@ import pytest
 
 import bandit_tui
 from bandit_tui.cli import arguments
+from bandit_tui.decks import reading, saving
+from bandit_tui.decks.model import Deck
 from bandit_tui.experiments.shorthand import command_line
-from bandit_tui.files import deck_saving, decks, experiments
+from bandit_tui.files import experiments
 
 SEED, DELTA = "seed = [1, 2]\n", "delta = [0.1, 0.01]\n"
 NAIVE = '[[agents]]\ntype = "naive"\n'
@@ -41,11 +43,8 @@ def test_the_command_and_every_saved_form_have_the_same_points_in_order(tmp_path
     bandit_tui.run(tmp_path / "grid.toml").save(tmp_path / "saved.json")
     for name in ("saved.toml", "saved.json"):
         assert experiments.load(str(tmp_path / name)).points == experiment.points
-    deck = decks.Deck("", (decks.Slide(experiment=experiment),))
-    assert (
-        deck_saving.save(deck, tmp_path / "deck.toml").slides[0].experiment.points
-        == experiment.points
-    )
+    saving.save(Deck("", ()), Deck("", (reading.slide_of(experiment),)), tmp_path / "deck.toml")
+    assert reading.load(["deck.toml"]).slides[0].experiment.points == experiment.points
 
 
 @pytest.mark.parametrize("order", [["seed", "runs"], ["runs", "seed"]])

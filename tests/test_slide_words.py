@@ -150,12 +150,12 @@ def test_words_and_claims_are_edited_in_the_app_and_undone(slide):
     assert user.press("u", "u", "u").experiment == before
 
 
-def test_an_edited_lesson_is_saved_without_words_that_would_be_false():
+def test_an_edited_lesson_is_saved_with_the_words_that_are_on_screen():
     user = User("testbed --runs 20")
     assert for_saving(user.state.tab).claims == user.experiment.claims
     saved = for_saving(user.set("noise", "3").state.tab)
     assert saved.notes.caption.startswith("The lesson, before it was edited: ")
-    assert saved.claims == ()
+    assert saved.claims == user.experiment.claims and not saved.notes.source
 
 
 def test_typing_filters_the_list_of_words(slide):

@@ -13,13 +13,14 @@ import numpy as np
 
 from bandit_tui.arrays import Array
 from bandit_tui.components import FromFile
+from bandit_tui.decks import exports as deck_exports
 from bandit_tui.errors import unknown
 from bandit_tui.experiments.compare.record import Curves
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.serialize import to_table
 from bandit_tui.experiments.stats import Estimate
 from bandit_tui.figures.played import Played
-from bandit_tui.files import deck_exports, exports
+from bandit_tui.files import exports
 from bandit_tui.files.destinations import check_destination
 from bandit_tui.notebook.display import as_html, as_text
 from bandit_tui.notebook.frames import Rows, frame_of, rows_of

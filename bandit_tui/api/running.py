@@ -8,11 +8,15 @@ from typing import TYPE_CHECKING, Any, overload
 
 from bandit_tui.api.results import DeckResult, Result
 from bandit_tui.components import Component
+from bandit_tui.decks import exports as deck_exports
+from bandit_tui.decks import reading
+from bandit_tui.decks.listing import is_deck
+from bandit_tui.decks.model import Deck
 from bandit_tui.errors import InputError, at, quoted
 from bandit_tui.experiments.serialize import Table, merged
 from bandit_tui.figures.on_screen import saved_screen
 from bandit_tui.figures.played import Played
-from bandit_tui.files import deck_exports, decks, experiments
+from bandit_tui.files import experiments
 from bandit_tui.files.destinations import inputs_of
 from bandit_tui.files.plugins import load_plugin
 from bandit_tui.notebook.frames import with_frame_read
@@ -47,9 +51,7 @@ def _slide_sources(sources: Sequence[Source]) -> list[str | Table]:
     return read
 
 
-def _run_deck(
-    deck: decks.Deck, plugins: Sequence[Path], jobs: int, scheduler: str | None
-) -> DeckResult:
+def _run_deck(deck: Deck, plugins: Sequence[Path], jobs: int, scheduler: str | None) -> DeckResult:
     if faults := deck.faults():
         raise InputError("\n".join(faults))
     played = []
@@ -130,11 +132,11 @@ def run(
         source = None
     given = _with_frame(given)
     if isinstance(source, Sequence) and not isinstance(source, str):
-        deck = decks.load_mixed(_slide_sources(source), given)
+        deck = reading.load(_slide_sources(source), given)
         return _run_deck(deck, plugin_files, jobs, scheduler)
     name = None if source is None else _name(source)
-    if name and decks.is_deck([name]):
-        return _run_deck(decks.load([name], given), plugin_files, jobs, scheduler)
+    if name and is_deck([name]):
+        return _run_deck(reading.load([name], given), plugin_files, jobs, scheduler)
     experiment = experiments.load(name, given)
     inputs = inputs_of(experiment, plugin_files, experiments.file_of(name))
     return Result(finish(experiment, pool_for(jobs, scheduler)).results, inputs)

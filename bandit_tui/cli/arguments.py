@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import NoReturn
 
 from bandit_tui import __version__
+from bandit_tui.decks import reading
+from bandit_tui.decks.listing import is_deck
+from bandit_tui.decks.model import Deck
 from bandit_tui.errors import InputError, at, printable, quoted, unknown
 from bandit_tui.experiments import catalog, serialize
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.shorthand import SYNTAX, spec_table
-from bandit_tui.files import decks, experiments
+from bandit_tui.files import experiments
 from bandit_tui.files.disk import expand
 from bandit_tui.files.plugins import load_plugin
 from bandit_tui.work.runner import read_jobs
@@ -178,8 +181,10 @@ def experiment(options: Options, warn: Callable[[str], None] = _warn) -> Experim
     return experiments.load(options.source, overrides(options), warn)
 
 
-def deck(options: Options, warn: Callable[[str], None] = _warn) -> decks.Deck | None:
+def deck(
+    options: Options, warn: Callable[[str], None] = _warn, lazily: bool = False
+) -> Deck | None:
     """The deck that the sources make, or None if they name a single experiment."""
-    if not decks.is_deck(options.sources):
+    if not is_deck(options.sources):
         return None
-    return decks.load(options.sources, overrides(options), warn)
+    return reading.load(options.sources, overrides(options), warn, lazily)

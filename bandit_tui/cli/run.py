@@ -9,6 +9,8 @@ from pathlib import Path
 
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.cli import arguments
+from bandit_tui.decks import exports as deck_exports
+from bandit_tui.decks.model import Deck, Slide
 from bandit_tui.errors import InputError, printable
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
@@ -17,8 +19,7 @@ from bandit_tui.experiments.saved_view import opening_settings
 from bandit_tui.experiments.verdicts import Ruling
 from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.figures.played import Played, rulings
-from bandit_tui.files import deck_exports, exports
-from bandit_tui.files.decks import Deck, Slide
+from bandit_tui.files import exports
 from bandit_tui.files.destinations import check_destination, inputs_of
 from bandit_tui.files.disk import expand
 from bandit_tui.files.experiments import file_of

@@ -41,7 +41,8 @@ class Listed(NamedTuple):
     chose_colour: bool = False
 
 
-def _table(raw: object) -> Table:
+def part_table(raw: object) -> Table:
+    """An agent or a problem as a table, however it was written."""
     if isinstance(raw, str):
         return normal_keys(spec_table(raw))
     if not isinstance(raw, Mapping):
@@ -53,7 +54,7 @@ def read_entry(raw: object, index: int = 0) -> Listed:
     """The agent that is to stand at `index` in the list."""
     if isinstance(raw, Component):
         return Listed(Entry(raw, slot=index))
-    table = _table(raw)
+    table = part_table(raw)
     agent_type = catalog.find("agent", table.pop("type", None))
     label = _LABEL.read(table.pop("label", ""))
     hidden = _HIDDEN.read(table.pop("hidden", False))
@@ -122,7 +123,7 @@ def read_problem_label(raw: object) -> str:
 def _problem_and_axes(raw: object) -> tuple[Component, tuple[ParamAxis, ...]]:
     if isinstance(raw, Component):
         return raw, ()
-    table = _table(raw)
+    table = part_table(raw)
     problem_type = catalog.find("problem", table.pop("type", None))
     with at(problem_type.name):
         return build(problem_type, "problem", table)
@@ -188,7 +189,7 @@ def _read_claims(listed: object) -> tuple[Claim, ...]:
     claims = []
     for number, item in enumerate(listed, 1):
         with at(f"claim {number}"):
-            claims.append(Claim(**_table(item)))
+            claims.append(Claim(**part_table(item)))
     return tuple(claims)
 
 

@@ -75,11 +75,16 @@ def _quoted(value: object) -> str:
     return value
 
 
+def spelt_table(table: Mapping[str, object]) -> str:
+    """The reverse of `spec_table`."""
+    pairs = ",".join(f"{key}={_quoted(value)}" for key, value in table.items() if key != "type")
+    return f"{table['type']}:{pairs}" if pairs else str(table["type"])
+
+
 def _written(component: Component, last: Mapping[str, object]) -> str:
     """`last` come after its other keys, and in their own order."""
     first = {key: value for key, value in component.changed().items() if key not in last}
-    pairs = ",".join(f"{key}={_quoted(value)}" for key, value in {**first, **last}.items())
-    return f"{component.name}:{pairs}" if pairs else component.name
+    return spelt_table({"type": component.name, **first, **last})
 
 
 def spelt(component: Component) -> str:

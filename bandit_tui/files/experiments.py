@@ -10,8 +10,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import tomli_w
-
 from bandit_tui.bandits.contextual import ContextualBandit
 from bandit_tui.components import Component, FromFile, normal_keys
 from bandit_tui.errors import InputError, at, unknown
@@ -28,6 +26,7 @@ from bandit_tui.experiments.serialize import (
     read_problem,
     to_table,
 )
+from bandit_tui.files import toml_text
 from bandit_tui.files.course import OPENING, chapters
 from bandit_tui.files.course import lessons as lessons
 from bandit_tui.files.data import attach, seen_from
@@ -63,9 +62,19 @@ def parse(data: bytes) -> Table:
         ) from None
 
 
+def read_text(path: Path) -> str:
+    """The text of a file that `parse` has read."""
+    return read_bytes(path, MAX_MEGABYTES).decode(errors="replace")
+
+
+@cache
+def lesson_table(lesson: str) -> Table:
+    return read_source(lesson).table
+
+
 @cache
 def notes(lesson: str) -> Notes:
-    return Notes(**{key: text for key, text in _read(lesson).table.items() if key in NOTES})
+    return Notes(**{key: text for key, text in lesson_table(lesson).items() if key in NOTES})
 
 
 def first_lesson(kind: str) -> str:
@@ -87,14 +96,16 @@ def file_of(source: str | None) -> Path | None:
     return locate(source) if source and source != "-" else None
 
 
-class Pending(NamedTuple):
-    """What `load` is to be given once the app is up, since it takes long or needs an answer."""
+class Source(NamedTuple):
+    """What the app's first experiment is loaded from."""
 
-    source: str | None
+    name: str
     overrides: Table
+    # Whether it is loaded only once the app is up, since that takes long or needs an answer.
+    pending: bool = False
 
 
-class _Source(NamedTuple):
+class _Held(NamedTuple):
     table: Table
     # Of the data file that a result was computed from.
     checksum: str | None = None
@@ -109,19 +120,19 @@ def _standard_input() -> bytes:
         raise InputError(f"standard input cannot be read: {error.strerror}") from None
 
 
-def _read(source: str) -> _Source:
+def read_source(source: str) -> _Held:
     data = _standard_input() if source == "-" else read_bytes(locate(source), MAX_MEGABYTES)
     with at(_place(source)):
         is_json = source.lower().endswith(".json") or data.lstrip().startswith(b"{")
         if not is_json:
-            return _Source(parse(data))
+            return _Held(parse(data))
         # A result holds its experiment.
         table = parse_json(data)
         inner = table.get("experiment", table)
         if not isinstance(inner, dict):
             raise InputError("its experiment must be an object, in {braces}")
         held = {"format": table.get("format", FORMAT)} | normal_keys(inner)
-        return _Source(held, table.get("checksum"))
+        return _Held(held, table.get("checksum"))
 
 
 def _place(source: str) -> str:
@@ -134,6 +145,9 @@ def overlaid(table: Table, overrides: Table) -> Table:
     for kind in KINDS.values():
         if any(key in overrides for key in kind.exclusive):
             dropped.update(kind.exclusive)
+    if overrides.get("average") is True or overrides.get("episodic") is True:
+        # The average reward is for an unbroken walk.
+        dropped.update(("average", "episodic"))
     if "agents" in overrides or "problem" in overrides:
         # What it says about itself would no longer be true.
         dropped.update(NOTES, ["claims", "view", "try"])
@@ -141,7 +155,7 @@ def overlaid(table: Table, overrides: Table) -> Table:
 
 
 def _usual_agents(kind: str) -> object:
-    return _read(first_lesson(kind)).table["agents"]
+    return read_source(first_lesson(kind)).table["agents"]
 
 
 def _compares_on_contexts(options: Table) -> bool:
@@ -161,6 +175,11 @@ def _is_experiment_text(source: str) -> bool:
         return False
 
 
+def is_data(source: str) -> bool:
+    """Whether a source is a table of rewards, and not an experiment."""
+    return is_table_file(source) and not _is_experiment_text(source)
+
+
 def load(
     source: str | None,
     overrides: Table | None = None,
@@ -173,17 +192,17 @@ def load(
     `attach` reads its data file, and `warn` is told if that has changed since a result was made.
     """
     overrides = overrides or {}
-    if source and is_table_file(source) and not _is_experiment_text(source):
+    if source and is_data(source):
         table = table_experiment(source, overrides, attach, _usual_agents)
         with at(f"{source} with these options" if overrides else source):
             return from_table(table)
     if source is None and "agents" not in overrides and _compares_on_contexts(overrides):
         # The usual agents are all blind to a context.
-        overrides = overrides | {"agents": _read("contexts").table["agents"]}
+        overrides = overrides | {"agents": read_source("contexts").table["agents"]}
     if source is None and "agents" in overrides:
         return from_table(overrides, lambda problem: attach(problem, Path()))
     name = source or first_lesson(kind_for(overrides))
-    table, checksum = _read(name)
+    table, checksum = read_source(name)
     folder = Path() if "problem" in overrides or name == "-" else locate(name).parent
     place = f"{_place(name)} with these options" if overrides else _place(name)
     with at(place) if source else nullcontext():
@@ -217,10 +236,4 @@ def portable(table: Table, path: Path) -> Table:
 
 def save(experiment: Experiment, path: Path) -> None:
     table: Table = {"format": FORMAT} | portable(to_table(experiment), path)
-    # The library would put short agents on one line each; sections are easier to edit.
-    sections = []
-    for key in ("agents", "claims"):
-        for item in table.pop(key, ()):
-            sections.append(f"[[{key}]]\n{tomli_w.dumps(item)}")
-    text = "\n".join([tomli_w.dumps(table), *sections])
-    write_bytes(path, text.encode(errors="replace"))
+    write_bytes(path, toml_text.written(table).encode(errors="replace"))

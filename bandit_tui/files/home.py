@@ -58,7 +58,7 @@ def write_state(path: Path, tables: Sequence[Table]) -> None:
     with suppress(OSError):  # The write that follows says what is wrong.
         state_path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(exist_ok=True)
-    write_bytes(path, json.dumps({"format": FORMAT, "tabs": tables}).encode())
+    write_bytes(path, json.dumps({"format": FORMAT, "tabs": tables}, default=str).encode())
 
 
 def read_state(path: Path) -> list[Table]:

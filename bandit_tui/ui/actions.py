@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from bandit_tui.experiments.catalog import KINDS
+
 if TYPE_CHECKING:
     from bandit_tui.ui.state import AppState
 
@@ -60,3 +62,11 @@ def default_keys() -> dict[str, tuple[str, ...]]:
 
 def key_name(key: str) -> str:
     return _KEY_NAMES.get(key, key)
+
+
+def suits_text(action: Action) -> bool:
+    """Whether it makes sense on a text slide, which has no experiment to act on."""
+    if action.name in ("export", "command", "problem", "reload"):
+        return False
+    anywhere = ("words", "undo", "present", "theme", *KINDS)
+    return action.group in ("Files", "General") or action.name in anywhere

@@ -23,7 +23,7 @@ from bandit_tui.ui.bindings import bindings
 from bandit_tui.ui.commands.menus import close_dialog
 from bandit_tui.ui.commands.touching import view_key
 from bandit_tui.ui.commands.verdict import needs_simulations
-from bandit_tui.ui.deck_watch import look_ahead, look_at_files
+from bandit_tui.ui.deck_files import look_ahead, look_at_files
 from bandit_tui.ui.inbox import Inbox, Input, Pasted
 from bandit_tui.ui.link import LinkedApp
 from bandit_tui.ui.state import AppState
@@ -177,7 +177,7 @@ class BanditApp(LinkedApp, inherit_bindings=False):
             self.overlay.paste(item.text)
         elif not isinstance(item, str):
             state.do(item)
-        elif state.dialog is None and not state.tab.on_verdict and state.tab.view.takes(item):
+        elif state.dialog is None and not state.covered and state.tab.view.takes(item):
             self.action_view_key(item)
         elif item == "ctrl+l" and not state.action_for(item):
             self.repaint()
@@ -188,10 +188,11 @@ class BanditApp(LinkedApp, inherit_bindings=False):
             await self.deliver(item)
 
     def action_run(self, name: str) -> None:
-        if needs_simulations(ACTIONS[name]) and self.state.tab.on_verdict:
+        on_text = self.state.decks.text_slide is not None
+        if needs_simulations(ACTIONS[name]) and self.state.tab.on_verdict and not on_text:
             # The key would act on something that is out of sight, so it only brings that forward.
             name = "verdict"
-        if repeated := ACTIONS[name].repeated:
+        if not on_text and (repeated := ACTIONS[name].repeated):
             times = 1 + self.inbox.take_repeats(self.state.keys[name])
             self.state.tab.taken[name] += times
             self.state.do(lambda state: repeated(state, times))
@@ -208,7 +209,8 @@ class BanditApp(LinkedApp, inherit_bindings=False):
 
     def _bind_keys(self) -> None:
         tab = self.state.tab
-        shown = (tab.experiment.kind.name, tab.experiment.problem.name, tab.on_verdict)
+        on_text = self.state.decks.text_slide is not None
+        shown = (tab.experiment.kind.name, tab.experiment.problem.name, tab.on_verdict, on_text)
         situation = (shown, self.state.blank, tab.view.keys, self.state.keys, self.size.width)
         if situation != self._bound_for:
             self._bound_for = situation

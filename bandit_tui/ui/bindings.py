@@ -24,8 +24,11 @@ def _hints(state: AppState) -> list[tuple[int, Binding]]:
     """The footer's keys, each with its rank: the highest is the first to lose its place."""
     if state.blank:
         return [(0, _binding(key, "quit", "quit")) for key in state.keys["quit"][:1]]
-    if state.tab.on_verdict:
+    if state.covered:
         words = {"verdict": "simulations", "open": "open", "help": "help", "quit": "quit"}
+        if state.decks.text_slide:
+            words = {"next-lesson": "next", "last-lesson": "back", "words": "edit"}
+            words |= {"index": "slides", "save": "save", "help": "help", "quit": "quit"}
         keyed = [name for name in words if state.keys[name]]
         return [(0, _binding(state.keys[name][0], name, words[name])) for name in keyed]
     hints = []

@@ -1,15 +1,16 @@
 """Keeps the user's work on disk as it changes, from a thread, so that no key waits for a write."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from bandit_tui.decks import drafts
+from bandit_tui.decks.drafts import Draft
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.serialize import Table
-from bandit_tui.files import home, kept_decks, recent
+from bandit_tui.files import home, recent
 from bandit_tui.files.experiments import load
-from bandit_tui.files.kept_decks import KeptDeck
 
 
 class Keeper:
@@ -23,9 +24,9 @@ class Keeper:
         # Opening the app out of habit must not wipe out what a dropped connection left.
         self._tabs = [load(None)]
         self._untouched = True
-        self._decks: list[KeptDeck] = []
+        self._decks: list[Draft] = []
         # By name, each deck as it was when its file was last seen to.
-        self._seen: dict[str, KeptDeck] = {}
+        self._seen: dict[str, Draft] = {}
         self._failure = ""
         self._told = False
 
@@ -39,16 +40,20 @@ class Keeper:
             self._tabs = experiments
             self._queue("tabs", partial(home.remember, experiments, self._unread))
 
-    def keep_decks(self, decks: list[KeptDeck]) -> None:
-        """For --resume, and an unsaved deck for every later start."""
-        if decks != self._decks and not self._untouched:
-            self._decks = decks
-            self._queue("decks", partial(kept_decks.remember, decks))
-        for deck in decks:
-            has_file = deck.name in self._seen or deck.earlier_name
-            if (deck.unsaved or has_file) and deck != self._seen.get(deck.name):
-                self._seen[deck.name] = deck
-                self._queue(deck.name, partial(kept_decks.keep, deck))
+    def keep_decks(self, decks: Mapping[str, Draft]) -> None:
+        """For --resume, and unsaved edits for every later start."""
+        latest = list(decks.values())
+        # A deck that opens on the first lesson's tab, or on text, is still a place to resume at.
+        self._untouched &= not (latest[-1].lasting and latest[-1].base.sources)
+        if latest != self._decks and not self._untouched:
+            self._decks = latest
+            self._queue("decks", partial(drafts.remember, latest))
+        for name, deck in decks.items():
+            draft = deck._replace(place=0)
+            has_file = name in self._seen or draft.taken
+            if (draft.unsaved or has_file) and draft != self._seen.get(name):
+                self._seen[name] = draft
+                self._queue(name, partial(drafts.keep, name, draft))
 
     def keep_draft(self, name: str, experiment: Experiment) -> None:
         """For the list of recent experiments."""
@@ -60,6 +65,12 @@ class Keeper:
             return ""
         self._told = True
         return f"Edits are not being kept for next time, so save them yourself. {self._failure}"
+
+    def close(self, decks: Mapping[str, Draft]) -> None:
+        """Write the unsaved decks once more, since another copy may have taken their files over."""
+        self._seen = {name: draft for name, draft in self._seen.items() if not draft.unsaved}
+        self.keep_decks(decks)
+        self.flush()
 
     def flush(self) -> None:
         """Wait for every write so far."""

@@ -4,18 +4,18 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import wait
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
+from bandit_tui.decks import drafts
+from bandit_tui.decks.drafts import Draft
+from bandit_tui.decks.model import Deck
 from bandit_tui.errors import InputError, printable
-from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.files.decks import Deck
-from bandit_tui.files.experiments import Pending, as_taught, first_lesson, lessons, load, notes
+from bandit_tui.files.experiments import Source, as_taught, first_lesson, lessons, notes
 from bandit_tui.files.home import Resumed
-from bandit_tui.ui import slides
+from bandit_tui.ui import deck_files
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.commands.decks import announce_broken
-from bandit_tui.ui.data_files import with_data
+from bandit_tui.ui.commands.sources import open_file
 from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.preferences import load_preferences
 from bandit_tui.ui.slide_words import credit_words_to
@@ -29,25 +29,24 @@ from bandit_tui.work.session import Session
 _LAST_ERRAND = 120
 
 
-def open_decks(state: AppState, start: Resumed, source: Deck | str) -> None:
-    """Bring back the decks of last time, and put the tab in front in its deck.
-
-    `source` is what the command line opened: a deck, a lesson's name, a path, or nothing.
-    """
-    back = False
+def open_decks(state: AppState, start: Resumed, source: Deck | Source) -> None:
+    """Bring back the decks of last time, and put the tab in front in its deck."""
+    back, opens = False, source.sources if isinstance(source, Deck) else ()
     try:
-        back = slides.bring_back(state, resume=start.restored > 0)
+        back = deck_files.bring_back(state, drafts.resumed() if start.restored else [], opens)
     except InputError as error:
         state.say(f"A deck was not brought back: {error}", "warn")
+    open_now = state.decks.drafts()
     if isinstance(source, Deck):
-        slides.start_with(state, source)
-        announce_broken(state, state.decks.present)
+        opening = deck_files.prepared(Draft(source, source), open_now, source)
+        announce_broken(state, deck_files.open_deck(state, opening, state.hint.text))
     elif start.restored < len(start.experiments):
-        slides.stand_alone(state, source)
+        alone = deck_files.prepared_alone(source.name, state.tab.opened, source.overrides, open_now)
+        deck_files.stand_alone(state, source.name, alone)
     elif not back:
-        slides.stand_alone(state, lesson_titled(state.tab.experiment.notes.title))
+        deck_files.stand_alone(state, lesson_titled(state.tab.experiment.notes.title))
     own = state.decks.own
-    if state.decks.unsaved(own) and own is not state.decks.present and not state.hint.text:
+    if own.unsaved and own is not state.decks.present and not state.hint.text:
         size = count(len(own.slides), "slide")
         state.say(f"Your unsaved deck of {size} is kept: {state.key('open')} lists it first.")
 
@@ -58,7 +57,7 @@ def lesson_titled(title: str) -> str:
 
 def starting_state(
     start: Resumed,
-    source: Deck | str | Pending,
+    source: Deck | Source,
     session: Session,
     look: Look,
     plugins: Sequence[Path],
@@ -70,34 +69,19 @@ def starting_state(
     for tab in state.tabs.values():
         if tab.experiment in start.experiments[: start.restored]:
             tab.opened = as_taught(tab.experiment)
-    if isinstance(source, str) and source.lower() in lessons():
+    if isinstance(source, Source) and source.name.lower() in lessons():
         credit_words_to(state.tab, as_taught(state.tab.experiment))
     state.say(start.lost, "warn")
-    if isinstance(source, Pending):
-        open_decks(state, start, first_lesson(state.tab.experiment.kind.name))
-        _open_pending(state, source)
+    if isinstance(source, Source) and source.pending:
+        open_decks(state, start, Source(first_lesson(state.tab.experiment.kind.name), {}))
+        state.standing_in = True
+        open_file(state, source.name, source.overrides)
     else:
         open_decks(state, start, source)
     return state
 
 
-def _open_pending(state: AppState, pending: Pending) -> None:
-    warnings: list[str] = []
-
-    def finish(experiment: Experiment) -> None:
-        state.open(experiment)
-        # With options laid over it, it is not what its file holds.
-        slides.stand_alone(state, "" if pending.overrides else pending.source or "")
-        state.say(" ".join(warnings), "warn")
-
-    state.standing_in = True
-    read = partial(load, pending.source, pending.overrides, warnings.append, with_data)
-    state.work(read, finish, f"Opening {pending.source or 'the file'}")
-
-
-def launch(
-    start: Resumed, source: Deck | str | Pending, session: Session, plugins: Sequence[Path]
-) -> int:
+def launch(start: Resumed, source: Deck | Source, session: Session, plugins: Sequence[Path]) -> int:
     look, keys = load_preferences()
     state = starting_state(start, source, session, look, plugins)
     state.keys = keys
@@ -111,11 +95,11 @@ def launch(
     try:
         app.run()
     finally:
-        keeper.flush()
+        keeper.close(state.decks.drafts())
     if news := keeper.news():
         _tell(news)
-    elif any(map(state.decks.unsaved, state.decks.all())):
-        _tell("your deck is in no file of its own yet; it is kept, and `o` offers it next time")
+    elif unsaved := [deck.label for deck in state.decks.all() if deck.unsaved]:
+        _tell(f"unsaved edits to {' and '.join(unsaved)} are kept, and `o` offers them next time")
     exported = _finish_exports(state)
     return app.return_code or (0 if exported else 2)
 

@@ -3,106 +3,173 @@
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
+from bandit_tui.decks import reading
+from bandit_tui.decks.drafts import Draft
+from bandit_tui.decks.listing import Stamp
+from bandit_tui.decks.model import Deck, Slide
+from bandit_tui.decks.revising import revised
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
-from bandit_tui.files import course, experiments
-from bandit_tui.files.deck_listing import Stamp
-from bandit_tui.files.decks import Deck, Slide
-from bandit_tui.files.kept_decks import KeptDeck, KeptSlide, chapter_deck
-from bandit_tui.files.table_source import is_table_file
+from bandit_tui.experiments.notes import Notes
+from bandit_tui.files import course
+from bandit_tui.ui.slide_words import for_saving
 from bandit_tui.ui.tab import Tab
 
 OWN_TITLE = "My deck"
 
 
-@dataclass(eq=False)
 class OpenSlide:
-    """A slide as it was read and, from the first visit on, the tab that holds its edits."""
+    """A slide and, from the first visit on, the tab that holds its edits."""
 
-    read: Slide
-    tab: Tab | None = None
+    def __init__(self, slide: Slide, tab: Tab | None = None) -> None:
+        # As its file has it, and as it was last added, updated or brought back.
+        self.read = self.kept = slide
+        self.tab = tab
+        # A text slide's earlier versions, for undo.
+        self.history: list[Slide] = []
+        self._edited: tuple[Slide, Experiment, Slide] | None = None
+
+    def _as(self, experiment: Experiment) -> Slide:
+        if experiment is self.kept.experiment:
+            return self.kept
+        return self.read if experiment == self.read.experiment else revised(self.kept, experiment)
+
+    @property
+    def now(self) -> Slide:
+        """With the user's edits."""
+        if self.tab is None:
+            return self.kept
+        kept, experiment = self.kept, self.tab.experiment
+        if not self._edited or self._edited[0] is not kept or self._edited[1] is not experiment:
+            self._edited = kept, experiment, self._as(experiment)
+        return self._edited[2]
+
+    def on_screen(self) -> Slide:
+        """As it is saved: also with the view, and the words that apply after the edits."""
+        if self.tab is None:
+            return self.kept
+        return self._as(for_saving(self.tab).with_view(self.tab.arranged_view()))
 
     @property
     def experiment(self) -> Experiment | None:
-        """None if it is broken, or is a lesson that has not been read yet."""
-        return self.tab.experiment if self.tab else self.read.experiment
+        """None if it is text, is broken, or is a lesson that has not been built yet."""
+        return self.tab.experiment if self.tab else self.kept.experiment
 
     @property
     def edited(self) -> bool:
-        return self.tab is not None and self.tab.experiment != self.tab.opened
+        return self.now != self.read
 
     @property
     def plays(self) -> bool:
-        return self.tab is not None or not self.read.error
+        return not self.kept.error
 
     @property
     def title(self) -> str:
         """Its question instead, until it has played."""
-        if self.experiment is None and self.read.source in course.lessons():
-            return experiments.notes(self.read.source).heading
-        played = self.tab is not None and self.tab.played
-        if self.experiment and self.experiment.notes.question and not played:
-            return self.experiment.notes.heading
-        return replace(self.read, experiment=self.experiment).title
+        question = self.now.get("question")
+        if isinstance(question, str) and question and not (self.tab and self.tab.played):
+            return Notes(question=question).heading
+        return self.now.title
+
+    def build(self, slide: Slide) -> None:
+        """Take the slide as `reading.built` returns it, and give it a tab."""
+        if slide == self.kept:
+            self.read, self.kept = slide if self.read == slide else self.read, slide
+        if self.tab is None and self.kept.experiment:
+            self.tab = Tab(self.kept.experiment)
+
+    def renew(self, read: Slide, edited: Slide) -> None:
+        """Follow a merge. Undo brings back what was on screen."""
+        if edited == self.now and read == self.read and self.plays:
+            self.read = replace(read, experiment=self.read.experiment)
+            self.kept = replace(self.kept, source=read.source, file=read.file)
+            return
+        shown = self.now == edited and self.tab
+        self.read, self.kept = read, edited
+        if edited.experiment is None:
+            self.tab = None
+        elif self.tab or edited != read:
+            opened = read.experiment or edited.experiment
+            self.tab = self.tab or Tab(opened)
+            if not shown:
+                self.tab.mark()
+                self.tab.show(edited.experiment)
+            self.tab.opened = opened
 
 
 @dataclass(eq=False)
 class OpenDeck:
-    # The deck as its files have it.
-    saved: Deck
+    # The deck as its files had it when it was last merged with them.
+    base: Deck
+    title: str
     slides: list[OpenSlide]
     place: int = 0
-    # Its name in the course, if it is one of the chapters.
-    chapter: str = ""
-    # The name under which it is kept while it is unsaved, and the name that it had last time.
+    # False for a lesson's chapter or a file of results, where edits are only a try.
+    lasting: bool = True
+    # The name of its draft's file, and the earlier drafts that it has taken in.
     name: str = field(default_factory=lambda: secrets.token_hex(8))
-    earlier_name: str = ""
+    taken: tuple[Stamp, ...] = ()
+    # Its files as they were when it last looked, whether or not it could follow them.
+    seen: tuple[Stamp, ...] = ()
     # Removed slides and where they stood, for undo.
     removed: list[tuple[int, OpenSlide]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, deck: Deck, chapter: str = "") -> "OpenDeck":
-        return cls(deck, [OpenSlide(slide) for slide in deck.slides], chapter=chapter)
+    def of(cls, deck: Deck, lasting: bool = True) -> "OpenDeck":
+        slides = [OpenSlide(slide) for slide in deck.slides]
+        return cls(deck, deck.title, slides, lasting=lasting, seen=deck.stamps)
 
     @classmethod
-    def single(cls, tab: Tab, source: str = "") -> "OpenDeck":
-        """A deck of one. It follows the file that `source` names, if any."""
-        slide, file = Slide(experiment=tab.opened), experiments.file_of(source)
-        # A table is watched as its experiment's data, with the keys that it was read by.
-        if file and file.is_file() and not is_table_file(source):
-            slide = Slide(source, file, tab.opened, stamps=(Stamp.of(file),))
-        sources = (source,) if slide.source else ()
-        return cls(Deck("", (slide,), sources), [OpenSlide(slide, tab)])
+    def around(cls, tab: Tab) -> "OpenDeck":
+        """A deck of one experiment that no file holds."""
+        deck = cls.of(Deck("", (reading.slide_of(tab.opened),), alone=True), lasting=False)
+        deck.slides[0].tab = tab
+        return deck
 
     @property
-    def title(self) -> str:
-        return self.saved.title or "Slides"
+    def label(self) -> str:
+        return self.title or (self.base.file.name if self.base.file else "Slides")
 
     @property
-    def file(self) -> Path | None:
-        """Its deck file, if that is the user's and not the course's."""
-        file = self.saved.file
-        return None if file is None or file.is_relative_to(course.FOLDER) else file
+    def chapter(self) -> str:
+        """Its name in the course, if it is one of the chapters as it is taught."""
+        name = self.base.sources[0] if len(self.base.sources) == 1 else ""
+        return name if name in course.chapters() and not self.base.overrides else ""
 
     @property
     def is_single(self) -> bool:
-        return not self.saved.title and len(self.slides) == len(self.saved.slides) == 1
+        return self.base.alone and len(self.slides) == 1
 
     @property
     def slide(self) -> OpenSlide | None:
         return self.slides[self.place] if self.place < len(self.slides) else None
 
-    @property
-    def rearranged(self) -> bool:
-        if self.chapter:
-            return [s.read.source for s in self.slides] != [s.source for s in self.saved.slides]
-        return tuple(slide.read for slide in self.slides) != self.saved.slides
+    def draft(self, own: bool = False) -> Draft:
+        ours = replace(self.base, title=self.title, slides=tuple(s.now for s in self.slides))
+        lasting = self.lasting or (bool(self.chapter) and self._is_rewritten())
+        return Draft(self.base, ours, own, self.place, lasting, self.taken)
+
+    def _is_rewritten(self) -> bool:
+        """Whether its order or its words were changed, which is more than trying out values."""
+        tabs = [slide.tab for slide in self.slides if slide.tab]
+        reworded = any(tab.experiment.notes != tab.opened.notes for tab in tabs)
+        return reworded or [slide.read.key for slide in self.slides] != list(self.base.by_key)
 
     @property
-    def edited(self) -> bool:
-        return any(slide.edited for slide in self.slides)
+    def unsaved(self) -> bool:
+        return self.draft().unsaved
+
+    def take(self, draft: Draft) -> None:
+        """Become a draft that has been merged and built."""
+        was, open_now, slides = draft.base.by_key, {s.kept.key: s for s in self.slides}, []
+        for edited in draft.ours.slides:
+            slide = open_now.get(edited.key) or OpenSlide(was.get(edited.key, edited))
+            slide.renew(was.get(edited.key, slide.read), edited)
+            slides.append(slide)
+        self.arrange(slides)
+        self.base, self.title, self.taken = draft.base, draft.ours.title, draft.taken
+        self.seen = draft.base.stamps
 
     def arrange(self, slides: list[OpenSlide]) -> None:
         """Take another order. The place stays with its slide, if that is still there."""
@@ -112,13 +179,19 @@ class OpenDeck:
         self.place = max(0, min(self.place, len(slides) - 1))
 
 
+def empty_deck() -> OpenDeck:
+    return OpenDeck.of(Deck(OWN_TITLE, ()))
+
+
 class OpenDecks:
     def __init__(self, tab: Tab) -> None:
-        self.present = OpenDeck.single(tab)
+        self.present = OpenDeck.around(tab)
         # The one that screens are added to.
-        self.own = OpenDeck.of(Deck(OWN_TITLE, ()))
+        self.own = empty_deck()
         # The others that have been open, which keep their edits for the user's return.
         self.others: list[OpenDeck] = []
+        # The text slide that stands in place of the tab, if one does.
+        self.text_slide: OpenSlide | None = None
         # Whether a screen was added since the last move, so that the index should show it.
         self.just_added = False
         # The slide that is computed ahead.
@@ -131,10 +204,15 @@ class OpenDecks:
         rest = dict.fromkeys([*self.others, self.own])
         return [*(deck for deck in rest if deck is not self.present), self.present]
 
+    def from_sources(self, sources: tuple[str, ...]) -> OpenDeck | None:
+        return next((d for d in self.all() if sources and d.base.sources == sources), None)
+
     def bring_forward(self, deck: OpenDeck) -> None:
-        if self.present not in self.others and not self.present.is_single:
+        worth_keeping = self.present.slides and (self.present.lasting or self.present.chapter)
+        if worth_keeping and self.present not in self.others:
             self.others.append(self.present)
         self.present, self.just_added, self.before_opening = deck, False, None
+        self.text_slide = None
 
     def make_own(self, deck: OpenDeck) -> None:
         if self.own.slides and self.own not in self.others:
@@ -145,7 +223,7 @@ class OpenDecks:
         for deck in self.all():
             if deck.chapter == name:
                 return deck
-        self.others.append(OpenDeck.of(chapter_deck(name), name))
+        self.others.append(OpenDeck.of(reading.read([name]), lasting=False))
         return self.others[-1]
 
     def lesson(self, name: str) -> tuple[OpenDeck, OpenSlide]:
@@ -153,9 +231,9 @@ class OpenDecks:
         chapters = course.chapters()
         deck = self.chapter(next(key for key in chapters if name in chapters[key].lessons))
         for slide in deck.slides:
-            if slide.read.source == name:
+            if slide.read.key == name:
                 return deck, slide
-        deck.slides.append(OpenSlide(Slide(name, course.lessons()[name])))
+        deck.slides.append(OpenSlide(deck.base.by_key[name]))
         return deck, deck.slides[-1]
 
     def holder(self, tab: Tab) -> tuple[OpenDeck, OpenSlide] | None:
@@ -168,6 +246,7 @@ class OpenDecks:
 
     def follow(self, tab: Tab) -> None:
         """Move to a tab's slide, if it is in this deck. The course counts as one deck."""
+        self.text_slide = None
         if held := self.holder(tab):
             deck, slide = held
             if deck is self.present or (deck.chapter and self.present.chapter):
@@ -175,9 +254,9 @@ class OpenDecks:
                 deck.place = deck.slides.index(slide)
 
     def shows(self, tab: Tab) -> bool:
-        """Whether a tab is the present slide's."""
+        """Whether the present slide is on screen, with this tab in front."""
         slide = self.present.slide
-        return slide is not None and slide.tab is tab
+        return slide is not None and (slide is self.text_slide or slide.tab is tab)
 
     def onward(self, direction: int) -> Iterator[tuple[OpenDeck, OpenSlide]]:
         """The slides after this one, or those before it. A chapter leads on to the others."""
@@ -197,39 +276,6 @@ class OpenDecks:
             return []
         return self.ahead.tab.jobs()
 
-    def unsaved(self, deck: OpenDeck) -> bool:
-        """Whether a deck holds work that no file has. Trying out a lesson's values is not that."""
-        if not deck.slides:
-            return False
-        return deck.rearranged or (deck is self.own and deck.edited)
-
-    def kept(self) -> list[KeptDeck]:
-        """What is worth keeping for next time, with the present deck last."""
-        return [
-            KeptDeck(
-                deck.name,
-                deck.earlier_name,
-                deck.saved,
-                deck.chapter,
-                tuple(KeptSlide(s.read, s.experiment if s.edited else None) for s in deck.slides),
-                deck.place,
-                own=deck is self.own,
-                unsaved=self.unsaved(deck),
-            )
-            for deck in self.all()
-        ]
-
-    def restore(self, kept: KeptDeck) -> OpenDeck:
-        slides = []
-        for read, edited in kept.slides:
-            slides.append(OpenSlide(read))
-            if edited:
-                tab = slides[-1].tab = Tab(read.experiment or edited)
-                tab.mark()
-                tab.experiment = edited
-        # A new name, so that two copies of the app never write the same file.
-        deck = OpenDeck(kept.saved, slides, kept.place, kept.chapter, earlier_name=kept.name)
-        self.others.append(deck)
-        if kept.own:
-            self.make_own(deck)
-        return deck
+    def drafts(self) -> dict[str, Draft]:
+        """By the name of each one's file, with the present deck last."""
+        return {deck.name: deck.draft(own=deck is self.own) for deck in self.all()}

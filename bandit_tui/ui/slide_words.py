@@ -88,16 +88,17 @@ def as_it_stands(tab: Tab) -> Experiment:
 def for_saving(tab: Tab) -> Experiment:
     """The screen as a slide of its own, which cannot know what it was edited from.
 
-    A lesson's words that edits have left behind are marked or left out. The user's own are kept.
+    An edited lesson's caption is marked as it is on screen, and its source is no longer credited.
     """
     words, experiment = words_of(tab), as_it_stands(tab).with_view(tab.captured().view)
-    plan = experiment.plan
-    taught, notes, claims = tab.opened, experiment.notes, experiment.claims
-    if any(lesson_notes(name) == taught.notes for name in lessons()):
-        if words.outdated and notes.caption == taught.notes.caption:
+    plan, taught, notes = experiment.plan, tab.opened, experiment.notes
+    if any(lesson_notes(name).title == taught.notes.title for name in lessons()):
+        if words.outdated and notes.caption in (lesson_notes(n).caption for n in lessons()):
             notes = replace(notes, caption=f"The lesson, before it was edited: {notes.caption}")
-        left_behind = words.edited_claims & set(taught.claims)
-        claims = tuple(claim for claim in claims if claim not in left_behind)
+        if changes(taught, experiment) and notes.source in (
+            lesson_notes(n).source for n in lessons()
+        ):
+            notes = replace(notes, source="")
         if words.outdated or changes(taught, experiment):
             plan = TryPlan()
-    return experiment.with_words(notes, claims, plan)
+    return experiment.with_words(notes, experiment.claims, plan)

@@ -15,7 +15,15 @@ from bandit_tui.components import FromFile
 from bandit_tui.errors import Ambiguous, InputError, explain, in_user_code
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.files.exports import Exported
-from bandit_tui.ui.actions import ACTIONS, GROUPS, Action, Command, default_keys, key_name
+from bandit_tui.ui.actions import (
+    ACTIONS,
+    GROUPS,
+    Action,
+    Command,
+    default_keys,
+    key_name,
+    suits_text,
+)
 from bandit_tui.ui.background import Background
 from bandit_tui.ui.data_files import DataChange, DataWatch, FileReading, menu_for
 from bandit_tui.ui.dialogs import Dialog
@@ -105,7 +113,7 @@ class AppState:
 
     @property
     def moving(self) -> bool:
-        playing = self.tab.playback.playing and not self.tab.on_verdict
+        playing = self.tab.playback.playing and not self.covered
         return playing or self.session.busy or self.working
 
     @property
@@ -138,6 +146,11 @@ class AppState:
         return [tab.captured() for tab in sorted(self.tabs.values(), key=lambda t: t is self.tab)]
 
     @property
+    def covered(self) -> bool:
+        """Whether a text slide or a table's verdict stands in place of the simulations."""
+        return self.tab.on_verdict or self.decks.text_slide is not None
+
+    @property
     def blank(self) -> bool:
         """Whether there is nothing to show yet, since the source is being read or asked about."""
         return self.standing_in and (self.working or self.dialog is not None)
@@ -146,6 +159,8 @@ class AppState:
         """What the user can do on this tab."""
         kind = self.tab.experiment.kind.name
         usable = [a for a in ACTIONS.values() if not a.kinds or kind in a.kinds]
+        if self.decks.text_slide:
+            usable = [action for action in usable if suits_text(action)]
         return sorted(usable, key=lambda action: GROUPS.index(action.group))
 
     def action_for(self, key: str) -> Action | None:
@@ -168,7 +183,7 @@ class AppState:
         self.session.want(self.tab.jobs(), hold=others, ahead=self.decks.jobs_ahead())
         if self.keeper:
             self.keeper.keep_tabs(self.experiments)
-            self.keeper.keep_decks(self.decks.kept())
+            self.keeper.keep_decks(self.decks.drafts())
 
     def check_files(self) -> bool:
         """Look at what has happened on disk. Returns whether there is something new to show."""
@@ -227,7 +242,7 @@ class AppState:
                 self.say(warning or f"Wrote {path.absolute()}", "warn" if warning else "good")
 
     def tick(self, seconds: float) -> None:
-        if self.tab.on_verdict:
+        if self.covered:
             return  # The simulations play once they are in sight.
         frontier = self.tab.view.frontier(self.context)
         if not self.tab.view.paced:
@@ -245,6 +260,9 @@ class AppState:
         action = ACTIONS[name]
         if action.kinds and self.tab.experiment.kind.name not in action.kinds:
             raise InputError(f"{action.help}: only on the {' or '.join(action.kinds)} tab")
+        if self.decks.text_slide and not suits_text(action):
+            self.say(f"This slide is text. {self.key('words')} edits it.")
+            return
         taken = self.tab.taken
         action.run(self)
         taken[name] += 1
@@ -303,6 +321,11 @@ class AppState:
             # Under a held key, one slow edit follows another, and the user sees a single wait.
             began -= _NOTICEABLE
         self._work = Work(future.done, finish, doing, began, self._answered, reading)
+
+    def chore(self, name: str, compute: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Like `work`, but no key waits for it."""
+        future = self.background.start(compute)
+        self.chores[name] = (future.done, lambda: then(future.result()))
 
     def give_up(self) -> None:
         if self._work:
@@ -385,6 +408,6 @@ class AppState:
             tab.show(experiment)
         self.tab = self.tabs[experiment.kind.name] = tab or Tab(experiment)
         self.tab.opened = opened or experiment
-        self.standing_in = False
+        self.standing_in, self.decks.text_slide = False, None
         self.say("")
         self.sync()

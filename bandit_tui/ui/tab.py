@@ -11,6 +11,7 @@ from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Entry, Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.saved_view import ZOOMS, named, opening_settings, usable_view
+from bandit_tui.experiments.view_settings import SavedView
 from bandit_tui.ui.forms import Field, agent_form, problem_form, settings_form
 from bandit_tui.ui.playback import Playback
 from bandit_tui.views.arms.panel import ArmsPanel
@@ -78,6 +79,20 @@ class Tab:
         # Whether it has played to the end, and so has answered its question.
         self.played = False
         self.restore_view()
+        # The view as it opened, which tells the user's changes from what the file spells otherwise.
+        self.first_view = self.captured().view
+
+    def settle_on(self, experiment: Experiment) -> None:
+        """Take the screen as it was saved, with no change to what is playing."""
+        if experiment.with_view(self.experiment.view) != self.experiment:
+            self.mark()
+        self.experiment = self.opened = experiment
+        self.first_view = self.captured().view
+
+    def take_over(self, other: "Tab") -> None:
+        """Go on with another tab's edits of the same experiment, in this one's view."""
+        self.experiment, self.opened, self.history = other.experiment, other.opened, other.history
+        self.first_view = other.first_view
 
     def restore_view(self) -> None:
         """Arrange the display as the experiment's `[view]` says."""
@@ -119,6 +134,14 @@ class Tab:
             verdict=self.on_verdict,
         )
         return self.experiment.with_view(view)
+
+    def arranged_view(self) -> SavedView:
+        """Its `[view]`, with what the user has changed of it. Playing on keeps a saved pause."""
+        first, now = self.first_view.values(), self.captured().view.values()
+        changes = {key: now.get(key) for key in first | now if first.get(key) != now.get(key)}
+        if "playhead" not in now or not self.view.paced:
+            changes.pop("playhead", None)
+        return self.experiment.view.edit(**changes)
 
     @property
     def on_verdict(self) -> bool:

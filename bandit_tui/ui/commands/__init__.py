@@ -3,6 +3,7 @@
 from bandit_tui.ui.commands import (
     arms,
     charting,
+    deck_saving,
     decks,
     editing,
     mazes,
@@ -22,6 +23,7 @@ from bandit_tui.ui.commands import (
 __all__ = [
     "arms",
     "charting",
+    "deck_saving",
     "decks",
     "editing",
     "mazes",

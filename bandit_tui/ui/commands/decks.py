@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
+from bandit_tui.decks import reading
+from bandit_tui.decks.model import MAX_SLIDES, Slide, new_key
 from bandit_tui.errors import InputError
-from bandit_tui.files import course, deck_saving, decks
-from bandit_tui.files.decks import MAX_SLIDES, Deck, Slide
+from bandit_tui.experiments.serialize import from_table
+from bandit_tui.ui import deck_files
 from bandit_tui.ui.actions import action
-from bandit_tui.ui.commands.saving import ask_path, save_experiment
-from bandit_tui.ui.dialogs import Choice, Index, Menu
-from bandit_tui.ui.open_decks import OWN_TITLE, OpenDeck, OpenSlide
+from bandit_tui.ui.commands.deck_saving import save_deck, size
+from bandit_tui.ui.commands.wording import edit_words
+from bandit_tui.ui.dialogs import Choice, Index, Menu, Prompt
+from bandit_tui.ui.open_decks import OpenDeck, OpenSlide, empty_deck
 from bandit_tui.ui.slide_words import for_saving
-from bandit_tui.ui.slides import go_to, play
+from bandit_tui.ui.slides import go_to, play, show, show_again
 from bandit_tui.ui.state import AppState
-from bandit_tui.views.numbers import count
 
 deck_action = partial(action, group="Files")
 
@@ -26,7 +27,7 @@ def turn(state: AppState, direction: int) -> None:
         if slide.plays:
             go_to(state, deck, slide, " ".join(skipped))
             return
-        skipped.append(f"Skipped slide {deck.slides.index(slide) + 1}: {slide.read.error}.")
+        skipped.append(f"Skipped slide {deck.slides.index(slide) + 1}: {slide.kept.error}.")
     if present.slide and present.slide.plays and not state.decks.shows(state.tab):
         go_to(state, present, present.slide)
     elif present.is_single:
@@ -41,41 +42,90 @@ deck_action("next-lesson", "n", "Next slide", brief="next", rank=3)(partial(turn
 deck_action("last-lesson", "N", "Previous slide")(partial(turn, direction=-1))
 
 
+def _insert(deck: OpenDeck, slide: Slide, place: int) -> OpenSlide:
+    if len(deck.slides) >= MAX_SLIDES:
+        raise InputError(f"a deck takes at most {MAX_SLIDES} slides; save it and start another")
+    added = OpenSlide(slide)
+    deck.arrange([*deck.slides[:place], added, *deck.slides[place:]])
+    return added
+
+
 @deck_action("add-slide", "A", "Add screen to my deck", brief="add slide", rank=6)
 def add_screen(state: AppState) -> None:
-    own, tab = state.decks.own, state.tab
+    own, tab, text = state.decks.own, state.tab, state.decks.text_slide
     screen = for_saving(tab)
-    held = state.decks.holder(tab)
+    deck, held = (None, None) if text else state.decks.holder(tab) or (None, None)
 
     def add() -> None:
-        if len(own.slides) >= MAX_SLIDES:
-            raise InputError(f"a deck takes at most {MAX_SLIDES} slides; save it and start another")
-        source = ""
-        if held and not held[1].edited and held[1].read.source in course.lessons():
-            source = held[1].read.source
-        own.slides.append(OpenSlide(Slide(source, course.lessons().get(source), screen)))
+        slide = replace(text.kept, key=new_key()) if text else reading.slide_of(screen)
+        if (
+            held
+            and held.now.is_lesson
+            and screen == reading.built(held.read.unbuilt, {}).experiment
+        ):
+            slide = replace(held.read, key=slide.key, experiment=screen)
+        _insert(own, slide, len(own.slides))
         state.decks.just_added = True
         keys = f"{state.key('index')} shows the deck, and {state.key('save')} saves it."
-        if screen.points != tab.opened.points and screen.notes == tab.opened.notes:
+        if not text and screen.points != tab.opened.points:
             keys += f" There, {state.key('words')} fits its words to your edits."
-        state.say(f"Added as slide {len(own.slides)} of {own.title}. {keys}", "good")
+        state.say(f"Added as slide {len(own.slides)} of {own.label}. {keys}", "good")
 
-    def update() -> None:
-        state.edit(screen)
+    def update(slide: OpenSlide) -> None:
+        tab.settle_on(screen)
+        slide.kept = slide.now
         state.say("This slide opens on this screen.", "good")
 
-    def add_and_revert() -> None:
+    def add_and_revert(slide: OpenSlide) -> None:
         add()
-        state.edit(tab.opened)
+        tab.mark()
+        tab.show(slide.kept.experiment or tab.opened)
 
-    if held and held[0] is own:
+    if held and deck is own:
         choices = [
-            Choice("Update this slide", "so that it opens on this screen", update),
-            Choice("Add a new slide", "and leave this one as it was", add_and_revert),
+            Choice("Update this slide", "so that it opens on this screen", partial(update, held)),
+            Choice(
+                "Add a new slide", "and leave this one as it was", partial(add_and_revert, held)
+            ),
         ]
         state.ask(Menu("This is a slide of your deck", choices))
     else:
         add()
+
+
+def _add_new(state: AppState, deck: OpenDeck, is_text: bool) -> None:
+    """After the slide on screen, or else at the end."""
+    slide = Slide(table={"text": ""})
+    if not is_text:
+        slide = reading.slide_of(from_table({"agents": ["epsilon-greedy"]}))
+    place = deck.place + 1 if deck is state.decks.present else len(deck.slides)
+    show(state, deck, _insert(deck, slide, place), slide)
+    state.say(f"{state.key('add')} adds agents, and {state.key('words')} gives it words.")
+    if is_text:
+        state.say("")
+        edit_words(state)
+
+
+def _retitle(state: AppState, deck: OpenDeck) -> None:
+    def accept(typed: str) -> None:
+        if not typed.strip():
+            raise InputError("type a title")
+        deck.title = " ".join(typed.split())
+        show_index(state, deck)
+
+    state.ask(Prompt("The deck's title", accept, deck.title))
+
+
+def _drop_edits(state: AppState, deck: OpenDeck) -> None:
+    def drop() -> None:
+        draft, was_shown = deck.draft(), state.decks.shows(state.tab)
+        deck.take(draft._replace(ours=draft.base))
+        show_again(state, deck, was_shown)
+        deck_files.catch_up(state, deck, {})
+        state.say("The deck is as its file has it.")
+
+    keep = Choice("Keep them", "", partial(show_index, state, deck))
+    state.ask(Menu("Drop the unsaved edits?", [keep, Choice("Drop them", "", drop)]))
 
 
 @deck_action("index", "T", "Index of the slides", brief="slides", rank=5)
@@ -86,21 +136,20 @@ def index(state: AppState) -> None:
         show_index(state, state.decks.present)
 
 
-def _size(state: AppState, deck: OpenDeck) -> str:
-    changed = state.decks.unsaved(deck) or (deck.edited and deck.file)
-    return count(len(deck.slides), "slide") + (", not saved" if changed else "")
-
-
 def _row(state: AppState, deck: OpenDeck, number: int, slide: OpenSlide) -> Choice:
     mark = "▶" if deck is state.decks.present and slide is deck.slide else " "
     label, pick = f"{mark} {number:>2} {slide.title}", partial(go_to, state, deck, slide)
-    if slide.read.error:
-        return Choice(label, f"broken: {slide.read.error}", pick, slide.read.error, "bad")
-    if slide.experiment is None or slide.read.source in course.lessons():
+    if error := slide.kept.error:
+        return Choice(label, f"broken: {error}", pick, error, "bad")
+    if slide.now.text is not None:
+        detail = "text"
+    elif slide.experiment is None or slide.read.is_lesson:
         detail = "lesson"
     else:
         detail = ", ".join(slide.experiment.labels)
-    return Choice(label, f"edited; {detail}" if slide.edited else detail, pick)
+    if slide.edited or (deck.base.sources and slide.now not in deck.base.slides):
+        detail = f"{'unsaved' if deck.lasting else 'edited'}; {detail}"
+    return Choice(label, detail, pick)
 
 
 def _offers(state: AppState, deck: OpenDeck) -> list[Choice]:
@@ -109,22 +158,30 @@ def _offers(state: AppState, deck: OpenDeck) -> list[Choice]:
 
     def take_as_own(chosen: OpenDeck) -> None:
         state.decks.make_own(chosen)
-        state.say(f"{state.key('add-slide')} adds screens to {chosen.title}.", "good")
+        state.say(f"{state.key('add-slide')} adds screens to {chosen.label}.", "good")
 
     if len(deck.slides) > 1 or deck is own:
         offers.append(Choice("Play from the start", "", partial(play, state, deck)))
-        about = "as one file that plays anywhere"
-        offers.append(Choice("Save this deck…", about, partial(save_deck, state, deck)))
-    if deck is not own and deck.file:
+        offers.append(Choice("Save this deck…", "", partial(save_deck, state, deck)))
+    target = own if deck.chapter or deck.base.alone else deck
+    to = "" if target is deck else f", in {own.label}"
+    add = partial(_add_new, state, target)
+    offers.append(Choice("Add a text slide", f"in Markdown{to}", partial(add, is_text=True)))
+    offers.append(
+        Choice("Add a blank slide", f"a fresh experiment{to}", partial(add, is_text=False))
+    )
+    if target is deck:
+        offers.append(Choice("Change the deck's title", "", partial(_retitle, state, deck)))
+    if deck.unsaved and deck.base.sources:
+        offers.append(Choice("Drop the unsaved edits…", "", partial(_drop_edits, state, deck)))
+    if target is deck and deck is not own and deck.base.own_file:
         about = f"so that {state.key('add-slide')} adds to it"
         offers.append(Choice("Make this my deck", about, partial(take_as_own, deck)))
-    if deck is own and not state.decks.unsaved(own):
-        fresh = OpenDeck.of(Deck(OWN_TITLE, ()))
-        offers.append(Choice("Start a new deck", "", partial(take_as_own, fresh)))
+    if deck is own and not own.unsaved:
+        offers.append(Choice("Start a new deck", "", partial(take_as_own, empty_deck())))
     other = present if deck is own else own
     if other is not deck and other.slides:
-        show = partial(show_index, state, other)
-        offers.append(Choice(f"Show {other.title}", _size(state, other), show))
+        offers.append(Choice(f"Show {other.label}", size(other), partial(show_index, state, other)))
     return offers
 
 
@@ -142,11 +199,12 @@ def show_index(state: AppState, deck: OpenDeck, cursor: int | None = None) -> No
         if len(deck.slides) == 1 and deck is not state.decks.own:
             state.dialog_error = "A deck needs one slide."
             return
-        slide = deck.slides[row]
+        slide, was_shown = deck.slides[row], state.decks.shows(state.tab)
         deck.removed.append((row, slide))
         deck.arrange([other for other in deck.slides if other is not slide])
-        if slide.tab is state.tab and deck.slide and deck.slide.plays:
-            go_to(state, deck, deck.slide)
+        if slide is state.decks.text_slide:
+            state.decks.text_slide = None
+        show_again(state, deck, was_shown)
         show_index(state, deck, max(0, min(row, len(deck.slides) - 1)))
 
     def put_back() -> None:
@@ -161,7 +219,7 @@ def show_index(state: AppState, deck: OpenDeck, cursor: int | None = None) -> No
     about += f"and {state.key('words')} edits a slide's title and caption."
     state.ask(
         Index(
-            f"{deck.title}: {_size(state, deck)}",
+            f"{deck.label}: {size(deck)}",
             rows + _offers(state, deck),
             about=about,
             slides=len(rows),
@@ -175,62 +233,7 @@ def show_index(state: AppState, deck: OpenDeck, cursor: int | None = None) -> No
 
 
 def announce_broken(state: AppState, deck: OpenDeck) -> None:
-    """Open the index on the first broken slide, if there is one."""
-    for row, slide in enumerate(deck.slides):
-        if slide.read.error:
-            show_index(state, deck, row)
-            return
-
-
-def save_deck(state: AppState, deck: OpenDeck) -> None:
-    def as_it_stands(slide: OpenSlide) -> Slide:
-        if slide.experiment:
-            return replace(slide.read, experiment=slide.experiment, error="")
-        return slide.read if slide.read.error else decks.reload_slide(deck.saved, slide.read)
-
-    def store(path: Path) -> Deck:
-        # A deck that has never had a name takes its file's.
-        title = deck.saved.title if deck.saved.sources else ""
-        title = title or path.stem.replace("-", " ").capitalize()
-        whole = replace(deck.saved, title=title, slides=tuple(map(as_it_stands, deck.slides)))
-        return deck_saving.save(whole, path, overwrite=True)
-
-    def finish(path: Path, saved: Deck) -> None:
-        deck.saved, deck.chapter = saved, ""
-        for slide, read in zip(deck.slides, saved.slides, strict=False):
-            slide.read = read
-            if slide.tab:
-                slide.tab.opened = slide.tab.experiment
-        state.say(f"Wrote {path.absolute()}; play it with: bandit-tui {path}", "good")
-
-    def write(path: Path) -> None:
-        if path.suffix.lower() != ".toml":
-            raise InputError("a deck is saved as .toml")
-        state.work(partial(store, path), partial(finish, path))
-
-    if not deck.slides:
-        raise InputError(f"the deck is empty; {state.key('add-slide')} adds the screen to it")
-    about = "One file that holds every slide. Data files are copied beside it."
-    name = str(deck.file or "my-deck.toml")
-    # Its own file is replaced without a question, unless something else has written to it.
-    own_file = None if deck.saved.changed() else deck.file
-    ask_path(state, "Save the deck as", ".toml", about, write, name, own_file)
-
-
-@deck_action("save", "w", "Save experiment or deck")
-def save(state: AppState) -> None:
-    own, present = state.decks.own, state.decks.present
-    offered = []
-    if not present.is_single and present.slides and (present.rearranged or not present.chapter):
-        offered.append(present)
-    if own.slides and own is not present:
-        offered.insert(0 if state.decks.unsaved(own) else len(offered), own)
-    if not offered:
-        save_experiment(state)
-        return
-    choices = [
-        Choice(f"The deck: {deck.title}", _size(state, deck), partial(save_deck, state, deck))
-        for deck in offered
-    ]
-    alone = Choice("This experiment alone", "", partial(save_experiment, state))
-    state.ask(Menu("Save", [*choices, alone]))
+    """Open the index on the first broken slide, if there is one and nothing else is being asked."""
+    broken = [row for row, slide in enumerate(deck.slides) if not slide.plays]
+    if broken and state.dialog is None:
+        show_index(state, deck, broken[0])

@@ -192,7 +192,10 @@ def undo(state: AppState) -> None:
         state.undo()
         state.say("Undone.")
 
-    if state.tab.history:
+    if slide := state.decks.text_slide:
+        state.say("Undone." if slide.history else "Nothing to undo.")
+        slide.kept = slide.history.pop() if slide.history else slide.kept
+    elif state.tab.history:
         state.prepare(state.tab.history[-1].experiment, finish)
     elif state.decks.before_opening:
         undo_opening(state, *state.decks.before_opening)

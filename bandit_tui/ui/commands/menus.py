@@ -63,6 +63,8 @@ def _in_columns(groups: list[list[Line]], width: int) -> list[Line]:
 def show_help(state: AppState) -> None:
     def page(width: int) -> list[Line]:
         lesson = f"{state.tab.experiment.notes.cited} {state.tab.exercise}"
+        if state.decks.text_slide:
+            return _in_columns(_key_groups(state), width)
         if state.tab.withholding:
             lesson = state.tab.experiment.notes.question
         about = [

@@ -11,6 +11,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.shorthand import command_line
 from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.files import experiments, exports
+from bandit_tui.files.data import seen_from
 from bandit_tui.files.destinations import check_destination, inputs_of
 from bandit_tui.files.disk import expand
 from bandit_tui.ui.actions import action
@@ -30,23 +31,35 @@ def named(text: str) -> str:
     return text.strip()
 
 
+def _in_use(state: AppState) -> dict[Path, str]:
+    """The files that anything open is read from, each with what it is."""
+    found: dict[Path, str] = {}
+    for deck in (draft.ours for draft in state.decks.drafts().values() if not draft.base.alone):
+        found |= deck.inputs()
+        if deck.file:
+            found[deck.file.absolute()] = "an open deck's own file"
+    for tab in state.tabs.values():
+        found |= inputs_of(tab.experiment, state.plugins)
+    return found
+
+
 def ask_path(
     state: AppState,
     title: str,
     suffix: str,
     about: str,
     write: Callable[[Path], None],
-    name: str = "",
     own_file: Path | None = None,
+    name: str = "",
 ) -> None:
     """Ask where to write, and ask again before replacing any file but `own_file`."""
 
     def accept(text: str) -> None:
         path = expand(named(text))
         path = path if path.suffix or not path.name else path.with_name(path.name + suffix)
-        for tab in state.tabs.values():
-            check_destination(path, inputs_of(tab.experiment, state.plugins))
-        if path == own_file or not os.path.lexists(path):
+        is_own = own_file and os.path.realpath(path) == os.path.realpath(own_file)
+        check_destination(path, {} if is_own else _in_use(state))
+        if is_own or not os.path.lexists(path):
             write(path)
             return
         choices = [
@@ -59,37 +72,36 @@ def ask_path(
         state.ask(Prompt(title, accept, name, about, complete=complete_path))
 
     stem = re.sub(r"\W+", "-", state.tab.experiment.notes.title.lower())[:40].strip("-")
-    ask(name or (stem or state.tab.experiment.kind.name) + suffix)
+    name = (name or stem or state.tab.experiment.kind.name) + suffix
+    ask(seen_from(str(own_file), Path()) if own_file else name)
 
 
-def save_experiment(state: AppState) -> None:
-    about = "A file that `bandit-tui FILE` opens and `bandit-tui run FILE` repeats."
+def write_experiment(state: AppState, path: Path, then: Callable[[], None] | None) -> None:
+    """The screen as a new file."""
+    if path.suffix[1:].lower() in exports.FORMS:
+        raise InputError(f"an experiment is saved as .toml; for a {path.suffix} file, export")
+    experiment, outdated = for_saving(state.tab), words_of(state.tab).outdated
 
-    def write(path: Path) -> None:
-        if path.suffix[1:].lower() in exports.FORMS:
-            raise InputError(f"an experiment is saved as .toml; for a {path.suffix} file, export")
-        experiment = for_saving(state.tab)
+    def store() -> DataChange | None:
+        change = state.data_watch.look(state.tab.experiment, thorough=True)
+        if change and change.fresh:
+            experiments.save(replace(experiment, problem=change.fresh.problem), path)
+        else:
+            experiments.save(experiment, path)
+        return change
 
-        def store() -> DataChange | None:
-            change = state.data_watch.look(state.tab.experiment, thorough=True)
-            if change and change.fresh:
-                experiments.save(replace(experiment, problem=change.fresh.problem), path)
-            else:
-                experiments.save(experiment, path)
-            return change
+    def finish(change: DataChange | None) -> None:
+        state.take_data(change)
+        if then:
+            then()
+        if change:
+            state.say(f"Wrote {path}. {change.message}", "warn")
+        elif outdated:
+            state.say(f"Wrote {path}. Its caption is from before your edits.", "warn")
+        else:
+            state.say(f"Wrote {path.absolute()}", "good")
 
-        def finish(change: DataChange | None) -> None:
-            state.take_data(change)
-            if change:
-                state.say(f"Wrote {path}. {change.message}", "warn")
-            elif words_of(state.tab).outdated:
-                state.say(f"Wrote {path}. Its caption is from before your edits.", "warn")
-            else:
-                state.say(f"Wrote {path.absolute()}", "good")
-
-        state.work(store, finish)
-
-    ask_path(state, "Save as", ".toml", about, write)
+    state.work(store, finish)
 
 
 def _on_screen(state: AppState) -> OnScreen:

@@ -5,18 +5,21 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from bandit_tui.decks import drafts, reading
+from bandit_tui.decks.drafts import Draft, Kept
+from bandit_tui.decks.listing import is_deck
 from bandit_tui.experiments.data_verdict import verdict_of
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.serialize import from_table
-from bandit_tui.files import course, decks, experiments, kept_decks, recent
-from bandit_tui.files.decks import Deck
-from bandit_tui.files.kept_decks import KeptDeck, Unsaved
-from bandit_tui.ui import slides
+from bandit_tui.experiments.serialize import Table, from_table
+from bandit_tui.files import course, experiments, recent
+from bandit_tui.ui import deck_files, slides
 from bandit_tui.ui.actions import action
+from bandit_tui.ui.commands.deck_saving import size
 from bandit_tui.ui.commands.decks import announce_broken
 from bandit_tui.ui.commands.saving import named
 from bandit_tui.ui.completion import complete_name, complete_path
 from bandit_tui.ui.data_files import with_data
+from bandit_tui.ui.deck_files import Opening
 from bandit_tui.ui.dialogs import Choice, Menu
 from bandit_tui.ui.state import AppState
 from bandit_tui.views.numbers import count
@@ -64,7 +67,7 @@ def _nearby(state: AppState) -> tuple[list[Choice], list[Choice]]:
     near, others = [], []
     for path in sorted(islice(Path().glob("*.toml"), _MOST_NEARBY)):
         pick = partial(open_source, state, path.name)
-        if decks.is_deck([path.name]):
+        if is_deck([path.name]):
             near.append(Choice(path.name, "deck", pick))
         elif path.stem != "pyproject":
             others.append(Choice(path.name, "file", pick))
@@ -81,26 +84,30 @@ def _own_decks(state: AppState) -> list[Choice]:
     """The user's deck, and any that this or an earlier start left unsaved."""
     choices, names = [], set()
     for deck in reversed(state.decks.all()):
-        names |= {deck.name, deck.earlier_name}
-        unsaved = state.decks.unsaved(deck)
-        if unsaved or (deck is state.decks.own and deck.slides):
-            detail = count(len(deck.slides), "slide") + (", not saved" if unsaved else "")
+        names |= {deck.name, *(stamp.path.stem for stamp in deck.taken)}
+        if deck.unsaved or (deck is state.decks.own and deck.slides):
             titles = "; ".join(slide.title for slide in deck.slides)
-            choices.append(Choice(deck.title, detail, partial(slides.play, state, deck), titles))
-    kept = [item for item in kept_decks.unsaved() if item.name not in names]
-    return choices + [_unsaved_choice(state, item) for item in kept]
+            choices.append(
+                Choice(deck.label, size(deck), partial(slides.play, state, deck), titles)
+            )
+    return choices + [_unsaved_choice(state, k) for k in drafts.unsaved() if k.name not in names]
 
 
 def _when(seconds: float) -> str:
     return time.strftime("%d %b %H:%M", time.localtime(seconds))
 
 
-def _unsaved_choice(state: AppState, item: Unsaved) -> Choice:
-    def finish(kept: KeptDeck) -> None:
-        slides.play(state, state.decks.restore(kept))
+def _unsaved_choice(state: AppState, kept: Kept) -> Choice:
+    def pick() -> None:
+        open_now = state.decks.drafts()
+        state.work(
+            lambda: deck_files.prepared(kept.draft(), open_now),
+            lambda opening: announce_broken(state, deck_files.open_deck(state, opening)),
+            "Opening the deck",
+        )
 
-    pick = partial(state.work, partial(kept_decks.read, item.table), finish, "Opening the deck")
-    return Choice(f"deck {_when(item.changed)}", f"{item.table.get('title')}, not saved", pick)
+    when = _when(kept.stamp.seconds if kept.stamp else 0)
+    return Choice(f"deck {when}", f"{kept.table.get('title')}, unsaved", pick)
 
 
 def _recent_choice(state: AppState, item: recent.Recent) -> Choice:
@@ -110,7 +117,7 @@ def _recent_choice(state: AppState, item: recent.Recent) -> Choice:
 
     def finish(loaded: tuple[Experiment, Experiment]) -> None:
         state.open(*loaded)
-        slides.stand_alone(state)
+        deck_files.stand_alone(state)
 
     pick = partial(state.work, load, finish, f"Opening {item.title}")
     return Choice(f"recent {_when(item.edited)}", f"{item.title}, edited", pick, item.summary)
@@ -123,28 +130,32 @@ def _complete_source(typed: str) -> str:
 
 def open_source(state: AppState, source: str) -> None:
     name = named(source)
-    warnings: list[str] = []
-
-    def load() -> Deck | Experiment:
-        if decks.is_deck([name]):
-            return decks.load([name], warn=warnings.append)
-        experiment = experiments.load(name, warn=warnings.append, attach=with_data)
-        verdict_of(experiment)  # Worked out here, so that no frame waits for it.
-        return experiment
-
-    def finish(loaded: Deck | Experiment) -> None:
-        if isinstance(loaded, Deck):
-            deck = slides.opened(state, loaded)
-            slides.play(state, deck, " ".join(warnings), at_once=True)
-            announce_broken(state, deck)
-        else:
-            state.open(loaded)
-            slides.stand_alone(state, name)
-            state.say(" ".join(warnings), "warn")
-
     if name.lower() in course.lessons():
         slides.open_lesson(state, name.lower())
-    elif name.lower() in course.chapters():
-        slides.play(state, state.decks.chapter(name.lower()))
     else:
-        state.work(load, finish, f"Opening {name}")
+        open_file(state, name, {})
+
+
+def open_file(state: AppState, name: str, options: Table) -> None:
+    """A deck, an experiment or a table, with any unsaved edits to it."""
+    warnings: list[str] = []
+    open_now = state.decks.drafts()
+
+    def load() -> tuple[Experiment | None, Opening | None]:
+        if name and is_deck([name]):
+            deck = reading.load([name], warn=warnings.append, lazily=True)
+            return None, deck_files.prepared(Draft(deck, deck), open_now, deck)
+        experiment = experiments.load(name or None, options, warnings.append, with_data)
+        verdict_of(experiment)  # Worked out here, so that no frame waits for it.
+        return experiment, deck_files.prepared_alone(name, experiment, options, open_now)
+
+    def finish(loaded: tuple[Experiment | None, Opening | None]) -> None:
+        experiment, opening = loaded
+        if experiment:
+            state.open(experiment)
+            state.say(" ".join(warnings), "warn")
+            deck_files.stand_alone(state, "" if options else name, opening)
+        elif opening:
+            announce_broken(state, deck_files.open_deck(state, opening, " ".join(warnings)))
+
+    state.work(load, finish, f"Opening {name or 'the file'}")

@@ -9,6 +9,7 @@ from bandit_tui.experiments.try_plan import TryPlan
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands import claiming
 from bandit_tui.ui.dialogs import Choice, Menu, Prompt
+from bandit_tui.ui.open_decks import OpenSlide
 from bandit_tui.ui.slide_words import as_it_stands
 from bandit_tui.ui.state import AppState
 
@@ -28,7 +29,30 @@ def present(state: AppState) -> None:
     state.say("")
 
 
+def _edit_text(state: AppState, slide: OpenSlide, cursor: int = 0) -> None:
+    def put(key: str, typed: str) -> None:
+        table = {k: v for k, v in (slide.kept.table or {}).items() if k.lower() != key}
+        if typed.strip() != str(slide.kept.get(key) or "").strip():
+            slide.history.append(slide.kept)
+            words = {key: typed.strip("\n")} if typed.strip() or key == "text" else {}
+            slide.kept = slide.kept.with_table(words | table if key == "title" else table | words)
+        _edit_text(state, slide, 1 if key == "title" else 2)
+
+    def choice(key: str, about: str) -> Choice:
+        text = str(slide.kept.get(key) or "")
+        prompt = Prompt(key.capitalize(), partial(put, key), text, about, paragraph=key == "text")
+        return Choice(key.capitalize(), _in_short(text), partial(state.ask, prompt), about)
+
+    markdown = "Markdown: # heading, - list, **bold**, > quote. Ctrl+N starts a new line."
+    choices = [choice("title", "It heads the slide."), choice("text", markdown)]
+    choices.append(Choice("Done", "", lambda: None, "With no title or text, the screen is blank."))
+    state.ask(Menu("The slide's words", choices, _refuse, cursor=cursor))
+
+
 def edit_words(state: AppState, cursor: int = 0) -> None:
+    if state.decks.text_slide:
+        _edit_text(state, state.decks.text_slide)
+        return
     experiment = as_it_stands(state.tab)
     notes = asdict(experiment.notes)
     choices = [

@@ -21,7 +21,7 @@ class Notes(Canvas):
         width, height = self.app.size
         words, hint = words_of(state.tab), _hint(state)
         verdict = verdict_line(state.tab.experiment, width)
-        if state.tab.on_verdict or state.blank:
+        if state.covered or state.blank:
             lines, verdict = _clip(hint, width, 3) or _invitation(state, width), []
         elif height < _LOW:
             if hint.text:
@@ -44,7 +44,7 @@ class Notes(Canvas):
 
 
 def _invitation(state: AppState, width: int) -> list[Line]:
-    if state.blank:
+    if state.blank or state.decks.text_slide:
         return [[]]
     words = f"Press {state.key('verdict')} for the simulations."
     if state.tab.experiment.kind.name == "compare":
@@ -59,7 +59,7 @@ def _hint(state: AppState) -> Span:
         return Span(f"Reading {reading.name} {meter} Escape gives up.", "accent")
     if state.doing:
         return Span(f"{state.doing}… Escape gives up.", "accent")
-    if state.hint.style != "bad":
+    if state.hint.style != "bad" and not state.decks.text_slide:
         for job in state.tab.jobs():
             if error := state.session.outcomes[job].error:
                 return Span(f"{job.agent.as_label()}: {error}", "bad")

@@ -22,7 +22,7 @@ class Panes(Part):
 
     def show(self, state: AppState) -> None:
         tab = state.tab
-        covered = tab.on_verdict or state.blank
+        covered = state.covered or state.blank
         self.set_class(bool(tab.view.zoom) or state.presenting or covered, "-hidden")
         shown = (tab.experiment, tab.selected, tab.pane, dict(tab.cursors), state.look, self.size)
         if shown == self._shown or not self.size:

@@ -15,6 +15,7 @@ from bandit_tui.views.clicks import Click, Touch
 from bandit_tui.views.data.page import verdict_page
 from bandit_tui.views.question import question_card
 from bandit_tui.views.text import Line
+from bandit_tui.views.text_page import text_page
 
 
 class _Drag(NamedTuple):
@@ -32,6 +33,9 @@ class ResultView(Canvas):
         tab, arms = state.tab, []
         if state.blank:
             return []
+        if slide := state.decks.text_slide:
+            title = str(slide.kept.get("title") or "")
+            return text_page(title, slide.kept.text or "", width, height)
         if tab.on_verdict:
             return verdict_page(tab.experiment, width, height)
         if tab.arms:

@@ -42,7 +42,7 @@ class TopBar(Part):
         yield self.status
 
     def show(self, state: AppState) -> None:
-        self.tabs.active = state.tab.experiment.kind.name
+        self.tabs.active = "" if state.decks.text_slide else state.tab.experiment.kind.name
         width, progress = self.status.size.width, _place(state) + _progress(state)
         title = _title(state, width - cells(progress) - 1) if width >= 24 else []
         self.status.set_lines([[] if state.blank else spread(progress, title, width)])
@@ -50,20 +50,28 @@ class TopBar(Part):
 
 def _place(state: AppState) -> Line:
     deck = state.decks.present
-    if deck.is_single or not state.decks.shows(state.tab):
+    if not state.decks.shows(state.tab):
         return []
-    return [Span(f"  {deck.place + 1} of {len(deck.slides)}", "accent bold", RunAction("index"))]
+    place = "" if deck.is_single else f"  {deck.place + 1} of {len(deck.slides)}"
+    unsaved = "  unsaved" if deck.unsaved else ""
+    return [
+        Span(place, "accent bold", RunAction("index")),
+        Span(unsaved, "warn", RunAction("save")),
+    ]
 
 
 def _progress(state: AppState) -> Line:
     outcomes = [state.session.outcomes[job] for job in state.tab.jobs()]
-    if not any(outcome.pending for outcome in outcomes):
+    if state.decks.text_slide or not any(outcome.pending for outcome in outcomes):
         return []
     done = sum(outcome.progress if outcome.pending else 1 for outcome in outcomes) / len(outcomes)
     return [Span(f"  computing {int(100 * done)}%", "muted")]
 
 
 def _title(state: AppState, width: int) -> Line:
+    if state.decks.text_slide:
+        title = [Span(f"{state.decks.present.title} ", "muted")]
+        return fit(title, min(cells(title), width))
     experiment = state.tab.experiment
     # A title can give the answer away.
     notes = Notes("Predict first") if state.tab.withholding else experiment.notes

@@ -18,7 +18,7 @@ class Transport(Canvas):
     _length = 0
 
     def show(self, state: AppState) -> None:
-        self.display = not (state.tab.on_verdict or state.blank)
+        self.display = not (state.covered or state.blank)
         view, playback, context = state.tab.view, state.tab.playback, state.context
         speed = f"1/{1 / playback.speed:g}" if playback.speed < 1 else f"{playback.speed:g}"
         button = Span(" ▶ " if playback.playing else " ‖ ", "accent bold", RunAction("play"))

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -36,6 +37,11 @@ class Stamp(NamedTuple):
     def changed(self) -> bool:
         return self != Stamp.of(self.path)
 
+    @property
+    def seconds(self) -> float:
+        """When it was last written, since the epoch."""
+        return self.state[2] / 1e9 if self.state else 0
+
 
 def _parse(data: bytes) -> Table:
     """A deck file's table. A deck's JSON result is read as a deck that holds its slides."""
@@ -50,34 +56,56 @@ def _parse(data: bytes) -> Table:
         held = result.get("experiment")
         if isinstance(held, dict):
             own[str(number)] = held | {"checksum": result.get("checksum", "")}
+        elif "text" in result:
+            own[str(number)] = result
         else:
             own[str(number)] = {"error": str(result.get("error", "it has no experiment"))}
     return table | {"slides": [INLINE + name for name in own], "slide": own}
 
 
-def _is_deck_file(path: Path) -> bool:
+def _is_deck_file(path: Path, or_text: bool = False) -> bool:
+    """With `or_text`, a lone text slide counts too, since only a deck can show one."""
     # A pipe can be read only once, so it is left for the experiment's reader.
     if not os.path.isfile(path):  # noqa: PTH113 - Path's own raises on too long a name
         return False
     with suppress(InputError):
         data = read_bytes(path, MAX_MEGABYTES)
-        if b"slides" not in data.lower():
+        # Looking for a slide's header spares parsing a long deck twice.
+        if re.search(rb"^slides = \[.*^\[slide\.", data, re.MULTILINE | re.DOTALL):
+            return True
+        if b"slides" not in data.lower() and not or_text:
             return False
         try:
-            return "slides" in _parse(data)
+            table = _parse(data)
+            return "slides" in table or (or_text and "text" in table and "agents" not in table)
         except InputError:
             return bool(re.search(rb"^(\xef\xbb\xbf)?[ \t]*slides\s*[=:]", data, re.MULTILINE))
     return False
 
 
-def deck_path(source: str, folder: Path) -> Path | None:
+def is_deck(sources: Sequence[str]) -> bool:
+    """Whether the sources make a deck: there are several, or a chapter, folder or deck file."""
+    if len(sources) != 1:
+        return len(sources) > 1
+    return deck_path(sources[0], Path(), or_text=True) is not None
+
+
+def as_source(path: Path) -> str:
+    """A path, spelt so that it cannot be taken for a name."""
+    text = path.as_posix()
+    if text.startswith(INLINE) or (path.name == text and not path.suffix):
+        return f"./{text}"
+    return text
+
+
+def deck_path(source: str, folder: Path, or_text: bool = False) -> Path | None:
     """The deck file or folder that a source stands for, if it stands for one."""
     if source == "-" or not source or source.lower() in experiments.lessons():
         return None
     if source.lower() in chapters():
         return chapters()[source.lower()].path
     path = folder / expand(source)
-    return path if os.path.isdir(path) or _is_deck_file(path) else None  # noqa: PTH112
+    return path if os.path.isdir(path) or _is_deck_file(path, or_text) else None  # noqa: PTH112
 
 
 def _natural(path: Path) -> list[tuple[int, str]]:
@@ -89,12 +117,13 @@ def _natural(path: Path) -> list[tuple[int, str]]:
 class Listing(NamedTuple):
     """What a deck file or a folder says, before any slide is read."""
 
-    title: str
-    caption: str
-    names: list[str]
-    inline: Table
+    names: Sequence[str | Table]
     folder: Path
-    file: Path | None
+    title: str = ""
+    caption: str = ""
+    file: Path | None = None
+    text: str = ""
+    inline: Mapping[str, Table] = {}
 
 
 def _list_folder(folder: Path, stamps: list[Stamp]) -> Listing:
@@ -114,7 +143,7 @@ def _list_folder(folder: Path, stamps: list[Stamp]) -> Listing:
     if decks:
         return _list_file(decks[0], stamps)
     ordered = [path.name for path in sorted(files, key=_natural)]
-    return Listing(folder.resolve().name, "", ordered, {}, folder, None)
+    return Listing(ordered, folder, folder.resolve().name)
 
 
 def _list_file(file: Path, stamps: list[Stamp]) -> Listing:
@@ -138,7 +167,7 @@ def _list_file(file: Path, stamps: list[Stamp]) -> Listing:
                 raise InputError(f"slide {number} must be a name or a path, not {quoted(name)}")
         if not isinstance(inline, dict) or not all(isinstance(t, dict) for t in inline.values()):
             raise InputError('a slide of its own is a table [slide.name], listed as "#name"')
-    return Listing(title, caption, names, inline, file.parent, file)
+    return Listing(names, file.parent, title, caption, file, data.decode(errors="replace"), inline)
 
 
 def read_listing(path: Path, stamps: list[Stamp]) -> Listing:

@@ -3,8 +3,9 @@
 import shutil
 from pathlib import Path
 
-from bandit_tui.files import course, decks, kept_decks
-from bandit_tui.ui.deck_watch import look_ahead
+from bandit_tui.decks import drafts, reading
+from bandit_tui.files import course
+from bandit_tui.ui.deck_files import look_ahead
 from bandit_tui.work.pools import Pool
 from bandit_tui.work.session import Session
 from tests.helpers import User, experiment
@@ -63,11 +64,13 @@ def test_changed_files_are_read_again_and_no_edit_is_lost():
     user = talk()
     edited = user.press("right").experiment
     write_slide("one", c=7)
-    assert user.check_files() and "brings back your edits" in user.state.hint.text
-    assert user.experiment.entries[0].agent.c == 7
+    user.check_files()
+    assert "c = 7" in user.text
+    assert user.press("down", "down", "enter").experiment.entries[0].agent.c == 7
     assert user.press("u").experiment == edited
     write_talk("three", "two")
-    assert user.check_files() and titles(user.state.decks.present) == ["Three", "Two", "One"]
+    user.check_files()
+    assert titles(user.press("enter").state.decks.present) == ["One", "Three", "Two"]
     Path("talk.toml").write_text("slides = [")
     assert user.check_files() and not user.check_files() and user.experiment == edited
 
@@ -85,9 +88,9 @@ def test_an_unsaved_deck_outlasts_other_starts_until_it_is_saved():
     User(SMALL, keep=True).press("A", "right", "A")
     User(f"ucb {SMALL}", keep=True).press("A")
     user = User(SMALL, keep=True)
-    assert len(user.state.decks.own.slides) == 3 and len(kept_decks.unsaved()) == 1
+    assert len(user.state.decks.own.slides) == 3 and len(drafts.unsaved()) == 1
     user.press("w", "enter", "enter")
-    assert len(decks.load(["my-deck.toml"]).slides) == 3 and not kept_decks.unsaved()
+    assert len(reading.load(["my-deck.toml"]).slides) == 3 and not drafts.unsaved()
 
 
 def test_the_next_slide_is_computed_ahead():

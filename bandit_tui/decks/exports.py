@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from bandit_tui.decks.model import Deck
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.report import Fields, Row
 from bandit_tui.experiments.serialize import FORMAT
 from bandit_tui.figures.played import Played
-from bandit_tui.files import deck_saving, exports
-from bandit_tui.files.decks import Deck
+from bandit_tui.files import exports
 from bandit_tui.files.disk import write_bytes
 from bandit_tui.files.exports import Exported
 from bandit_tui.files.tidy import rows_as_csv
@@ -18,7 +18,7 @@ def inputs(deck: Deck, plugins: Iterable[Path]) -> dict[Path, str]:
     """The files that a deck's run reads, each with what it is."""
     found = {path.absolute(): "a plugin" for path in plugins}
     found |= {stamp.path.absolute(): "the deck's own file" for stamp in deck.stamps}
-    return found | deck_saving.inputs(deck)
+    return found | deck.inputs()
 
 
 def form_of(path: Path) -> str:
@@ -61,7 +61,7 @@ def export(title: str, slides: Sequence[Played], path: Path, began_in: Path | No
     elif form == "csv":
         data = rows_as_csv(_rows(slides))
     else:
-        from bandit_tui.figures.handout import handout
+        from bandit_tui.decks.handout import handout
 
         data, boxes = handout(title, slides)
     write_bytes(path, data)

@@ -11,9 +11,11 @@ import pytest
 
 import bandit_tui
 from bandit_tui.components import REGISTRY
+from bandit_tui.decks import reading, saving
+from bandit_tui.decks.model import Deck
+from bandit_tui.decks.revising import revised
 from bandit_tui.errors import InputError
-from bandit_tui.files import deck_saving, decks, experiments
-from bandit_tui.files.decks import Deck, Slide
+from bandit_tui.files import experiments
 
 SMALL = 'agents = ["ucb"]\nruns = 4\nsteps = 10\n'
 MARKING = """
@@ -45,9 +47,9 @@ def titles(deck):
 def test_a_folder_is_in_natural_order_unless_a_deck_in_it_decides():
     for name in ("10-c", "2-b", "1-a"):
         titled(f"talk/{name}.toml", name)
-    assert titles(decks.load(["talk"])) == ["1-a", "2-b", "10-c"]
+    assert titles(reading.load(["talk"])) == ["1-a", "2-b", "10-c"]
     write("talk/order.toml", 'slides = ["10-c.toml", "1-a.toml"]')
-    assert titles(decks.load(["talk"])) == ["10-c", "1-a"]
+    assert titles(reading.load(["talk"])) == ["10-c", "1-a"]
 
 
 @pytest.mark.parametrize(
@@ -66,40 +68,25 @@ def test_bad_decks_are_refused(text, cause):
     if cause:
         write("other.toml", 'slides = ["deck.toml"]')
     with pytest.raises(InputError, match=cause or "includes itself"):
-        decks.load(["deck.toml"])
+        reading.load(["deck.toml"])
 
 
 def test_a_setting_applies_to_the_slides_that_have_it():
-    first, second = decks.load(["ucb", "best-arm"], {"steps": "7", "runs": "3"}).slides
+    first, second = reading.load(["ucb", "best-arm"], {"steps": "7", "runs": "3"}).slides
     assert (first.experiment.kind.steps, second.experiment.kind.runs) == (7, 3)
     with pytest.raises(InputError, match="no slide"):
-        decks.load(["ucb", "testbed"], {"delta": "0.1"})
-
-
-def test_only_what_changed_is_reloaded():
-    titled("talk/1.toml", "one")
-    write("talk/2.toml", "broken")
-    deck = decks.load(["talk"], {"runs": 2})
-    assert not deck.changed() and len(deck.faults()) == 1
-    titled("talk/2.toml", "two")
-    titled("talk/3.toml", "three")
-    assert deck.changed()
-    fresh = decks.reload(deck)
-    assert titles(fresh) == ["one", "two", "three"] and not fresh.changed()
-    assert fresh.slides[0] is deck.slides[0] and fresh.slides[1].experiment.kind.runs == 2
+        reading.load(["ucb", "testbed"], {"delta": "0.1"})
 
 
 def test_a_saved_deck_plays_elsewhere_and_overwrites_nothing():
     write("data/arms.csv", "a,b\n0.5,1.5\n0.25,2.5\n")
     write("talk/arms.csv", "precious")
     own = experiments.load(None, {"agents": ["ucb"], "problem": "table:path=data/arms.csv"})
-    deck = Deck("Talk", (*decks.load(["ucb", "gone.toml"]).slides, Slide(experiment=own)))
-    deck_saving.save(deck, Path("talk/deck.toml"))
-    with pytest.raises(InputError, match="exists"):
-        deck_saving.save(deck, Path("talk/deck.toml"))
+    deck = Deck("Talk", (*reading.load(["ucb", "gone.toml"]).slides, reading.slide_of(own)))
+    saving.save(Deck("", ()), deck, Path("talk/deck.toml"))
     shutil.move("talk", "moved")
     shutil.rmtree("data")
-    lesson, broken, mine = decks.load(["moved"]).slides
+    lesson, broken, mine = reading.load(["moved"]).slides
     assert lesson.source == "ucb" and "gone.toml" in broken.error
     assert mine.experiment.problem.checksum == own.problem.checksum
     assert Path("moved/arms.csv").read_text() == "precious"
@@ -109,14 +96,14 @@ def test_saving_in_place_keeps_links_and_leaves_slide_files_alone():
     titled("a.toml", "a")
     titled("b.toml", "b")
     write("deck.toml", 'slides = ["a.toml", "b.toml"]')
-    deck = decks.load(["deck.toml"])
+    deck = reading.load(["deck.toml"])
     first, second = deck.slides
-    edited = replace(second, experiment=experiments.load("b.toml", {"runs": 9}))
-    saved = deck_saving.save(replace(deck, slides=(first, edited)), deck.file, overwrite=True)
-    assert saved.slides[0].file.name == "a.toml" and saved.slides[1].experiment.kind.runs == 9
+    edited = revised(second, experiments.load("b.toml", {"runs": 9}))
+    saved = saving.save(deck, replace(deck, slides=(first, edited)), deck.file)
+    assert saved.entries == ("a.toml", "#b") and saved.slides[1].table["runs"] == 9
     assert experiments.load("b.toml").kind.runs == 4
     with pytest.raises(InputError, match="slide 1"):
-        deck_saving.save(deck, Path("a.toml"), overwrite=True)
+        saving.save(deck, deck, Path("a.toml"))
 
 
 def test_run_plays_the_slides_that_work(cli):

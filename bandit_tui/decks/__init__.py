@@ -1,0 +1,1 @@
+"""Decks: one model, one merge with their files, saving, and the handout."""
