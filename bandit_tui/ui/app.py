@@ -102,6 +102,8 @@ class BanditApp(LinkedApp, inherit_bindings=False):
         self.state.session.wake = self.state.background.wake = wake
         self.set_interval(1, self._check_files)
         self.call_later(self._collect)
+        # It may open on a question.
+        self.call_later(self.work_through_inbox)
         self.draw()
 
     # Input

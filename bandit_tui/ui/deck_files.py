@@ -161,7 +161,8 @@ def ask(
 ) -> None:
     def choice(label: str, detail: str, answer: Answer) -> Choice:
         detail = " ".join(detail[:300].split())
-        return Choice(label, detail, partial(then, {**answers, conflict: answer}), detail)
+        whole = detail if len(detail) > 50 else ""
+        return Choice(label, detail, partial(then, {**answers, conflict: answer}), whole)
 
     choices = [
         choice("Keep mine", conflict.ours, "ours"),
@@ -170,7 +171,7 @@ def ask(
     if conflict.has_two and not deck.is_single:
         choices.insert(0, choice("Keep both", "as two slides", "both"))
     later = partial(state.say, f"Both are kept. {state.key('save')} asks again.", "warn")
-    choices.append(Choice("Decide later", "", later, "Nothing changes, here or in the file."))
+    choices.append(Choice("Decide later", "nothing changes, here or in the file", later))
     state.ask(Menu(f"Changed here and in the file: {conflict.subject}", choices))
 
 

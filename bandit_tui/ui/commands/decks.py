@@ -219,7 +219,7 @@ def show_index(state: AppState, deck: OpenDeck, cursor: int | None = None) -> No
     about += f"and {state.key('words')} edits a slide's title and caption."
     state.ask(
         Index(
-            f"{deck.label}: {size(deck)}",
+            f"{deck.label} ({size(deck)})",
             rows + _offers(state, deck),
             about=about,
             slides=len(rows),
