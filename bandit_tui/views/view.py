@@ -147,6 +147,10 @@ class View(ABC, Generic[K, P, A, R]):
     def draw(self, context: ViewContext[K, P, A, R], width: int, height: int) -> list[Line]:
         """The results as of the playhead. It changes nothing in the view but `axes`."""
 
+    def table(self, context: ViewContext[K, P, A, R], width: int, height: int) -> list[Line]:
+        """The table of results under its charts, in a view of that height."""
+        return []
+
     @abstractmethod
     def clock(self, context: ViewContext[K, P, A, R]) -> str:
         """The playhead's place, in words."""

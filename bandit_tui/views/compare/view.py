@@ -75,11 +75,14 @@ class CompareView(SteppedView[Compare]):
                 earlier[item.slot] = item.record
         self.earlier = earlier
 
+    def table(self, context: BanditContext, width: int, height: int) -> list[Line]:
+        metric, step = self._charted(low=height < 9)[0], self.point(context)
+        optimal = terms_for(context.experiment.problem).optimal
+        return leaderboard(context.visible(), step, metric, width > 70, optimal).draw(width, height)
+
     def draw(self, context: BanditContext, width: int, height: int) -> list[Line]:
         metrics, step = self._charted(low=height < 9), self.point(context)
-        optimal = terms_for(context.experiment.problem).optimal
-        board = leaderboard(context.visible(), step, metrics[0], width > 70, optimal)
-        table = board.draw(width, height)
+        table = self.table(context, width, height)
         if self.metric == COMPARE_SPREAD:
             return spread_chart(context, step, width, height - len(table)) + table
         if self.metric == COMPARE_ARMS:

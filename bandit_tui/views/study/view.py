@@ -115,6 +115,12 @@ class StudyView(View):
         setting = self.point_of(context, context.selected).setting
         return f"{describe(setting)}. Press c to open this point."
 
+    def table(self, context: ViewContext, width: int, height: int) -> list[Line]:
+        experiment = context.experiment
+        measure = self.measure(experiment)
+        studies = studies_of(experiment, context.records(), measure, experiment.visible_points)
+        return self._leaderboard(context, studies, measure).draw(width, height)
+
     def draw(self, context: ViewContext, width: int, height: int) -> list[Line]:
         experiment = context.experiment
         measure = self.measure(experiment)

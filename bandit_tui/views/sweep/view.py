@@ -97,12 +97,13 @@ class SweepView(SteppedView[Sweep]):
             2 * max(rows, default=0) + 14 + len(experiment.entries),
         )
 
+    def table(self, context: SweepContext, width: int, height: int) -> list[Line]:
+        families, optimal = self.families(context), terms_for(context.experiment.problem).optimal
+        return self._leaderboard(families, _reward_decimals(families), optimal).draw(width, height)
+
     def draw(self, context: SweepContext, width: int, height: int) -> list[Line]:
         families, columns = self.families(context), self._charted(height)
-        decimals = _reward_decimals(families)
-        table = self._leaderboard(
-            families, decimals, terms_for(context.experiment.problem).optimal
-        ).draw(width, height)
+        decimals, table = _reward_decimals(families), self.table(context, width, height)
         height -= len(table)
         featured = max(families, key=lambda f: (f.selected, f.mapped), default=None)
         if featured and featured.mapped:
