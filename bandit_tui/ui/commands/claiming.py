@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from bandit_tui.errors import InputError
+from bandit_tui.errors import InputError, quoted
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.serialize import Table
@@ -41,6 +41,10 @@ _PHRASES = {
 _DIRECTIONS = Claim.params["direction"].choices
 
 
+def _refuse(typed: str) -> None:
+    raise InputError(f"nothing in this list matches {quoted(typed)}")
+
+
 def add_claim(state: AppState, back: Callable[[], None]) -> None:
     index = len(as_it_stands(state.tab).claims)
     _Draft(state, index, back, {"agent": state.tab.selected + 1}).ask_agent()
@@ -54,7 +58,7 @@ def change_claim(state: AppState, index: int, back: Callable[[], None]) -> None:
         Choice("Change what it compares", "", draft.ask_agent),
         Choice("Remove it", "", partial(_remove, state, index, back)),
     ]
-    state.ask(Menu(f"Claim {index + 1}", choices))
+    state.ask(Menu(f"Claim {index + 1}", choices, _refuse))
 
 
 def _remove(state: AppState, index: int, back: Callable[[], None]) -> None:
@@ -91,7 +95,7 @@ class _Draft:
         choices = [Choice(label, "", partial(pick, label)) for label in options]
         values, present = list(options.values()), self.values.get(key)
         cursor = values.index(present) if present in values else 0
-        self.state.ask(Menu(title, choices, cursor=cursor))
+        self.state.ask(Menu(title, choices, _refuse, cursor=cursor))
 
     def ask_agent(self) -> None:
         labels = self.experiment.labels

@@ -11,8 +11,12 @@ from bandit_tui.ui.dialogs import Prompt
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.field_box import FieldBox
 from bandit_tui.ui.widgets.part import Send
+from bandit_tui.views.text import wrap
 
 MAX_WRITTEN = 2000
+_LEAST_ROWS = 6
+# The box's width, as app.tcss sets it.
+_WIDTH = 84
 
 
 def _safe(text: str) -> str:
@@ -32,6 +36,10 @@ class _Paragraph(TextArea):
             # It is the box's, as in every other prompt.
             event.prevent_default()
 
+    def action_delete_to_start_of_line(self) -> None:
+        """Ctrl+U empties the field. Textual's would stop where the text happens to wrap."""
+        self.clear()
+
 
 class ParagraphBox(FieldBox):
     field: TextArea
@@ -46,6 +54,13 @@ class ParagraphBox(FieldBox):
         self.prompt = prompt
         self.field = _Paragraph(_safe(prompt.text), highlight_cursor_line=False)
         self.show(state)
+
+    def show(self, state: AppState) -> None:
+        """The field grows with its text, as far as the frame and the words under it allow."""
+        super().show(state)
+        about = wrap(state.dialog_error or self.prompt.about, min(_WIDTH, self.app.size.width) - 4)
+        room = max(1, self.app.size.height - 2 - len(about))
+        self.field.styles.min_height, self.field.styles.max_height = min(_LEAST_ROWS, room), room
 
     def paste(self, text: str) -> None:
         if len(self.field.text) - len(self.field.selected_text) + len(text) > MAX_WRITTEN:
