@@ -185,7 +185,7 @@ class Result:
 
 
 class DeckResult:
-    """`result[0]` gives the first slide's Result, and a loop gives each in turn."""
+    """`result[0]` gives the first Result, and a loop gives each in turn. A text slide has none."""
 
     def __init__(self, title: str, played: Sequence[Played], inputs: Mapping[Path, str]) -> None:
         self._played = played
@@ -222,13 +222,19 @@ class DeckResult:
         """What `bandit-tui run --json` prints."""
         return deck_exports.to_json(self._played)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write .json, .csv or the handout as .pdf, but never over an input."""
+    def save(self, path: str | PathLike[str], *, answers: bool = True) -> None:
+        """Write .json, .csv or the handout as .pdf, but never over an input.
+
+        With `answers=False` the handout is the students' copy.
+        """
         target = Path(path)
+        if not answers:
+            experiments = [result._results.experiment for result in self.slides]
+            deck_exports.check_no_answers("answers=False", [target], experiments)
         deck_exports.form_of(target)
         check_destination(target, self._inputs)
         began_in = None if Path.cwd() == self._folder else self._folder
-        if warning := deck_exports.export(self.title, self._played, target, began_in):
+        if warning := deck_exports.export(self.title, self._played, target, began_in, answers):
             warnings.warn(warning, stacklevel=2)
         _warn_of_unsaved_data(target, self.slides)
 

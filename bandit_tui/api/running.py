@@ -12,10 +12,9 @@ from bandit_tui.decks import exports as deck_exports
 from bandit_tui.decks import reading
 from bandit_tui.decks.listing import is_deck
 from bandit_tui.decks.model import Deck
+from bandit_tui.decks.playing import play
 from bandit_tui.errors import InputError, at, quoted
 from bandit_tui.experiments.serialize import Table, merged
-from bandit_tui.figures.on_screen import saved_screen
-from bandit_tui.figures.played import Played
 from bandit_tui.files import experiments
 from bandit_tui.files.destinations import inputs_of
 from bandit_tui.files.plugins import load_plugin
@@ -57,11 +56,8 @@ def _run_deck(deck: Deck, plugins: Sequence[Path], jobs: int, scheduler: str | N
     played = []
     with closing(Runner(pool_for(jobs, scheduler))) as runner:
         for number, slide in enumerate(deck.slides, 1):
-            assert slide.experiment
             with at(f"slide {number}"):
-                results, outcomes = runner.finish(slide.experiment)
-            screen = saved_screen(slide.experiment)
-            played.append(Played(slide.source, slide.title, results, outcomes, screen))
+                played.append(play(slide, runner))
     return DeckResult(deck.title, played, deck_exports.inputs(deck, plugins))
 
 

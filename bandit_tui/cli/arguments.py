@@ -51,6 +51,7 @@ class Options:
     out: list[str]
     json: bool
     check: bool
+    no_answers: bool
 
     @property
     def source(self) -> str | None:
@@ -102,6 +103,7 @@ def _parser() -> _Parser:
     )
     add("--json", action="store_true", help="(run) print the result as JSON")
     add("--check", action="store_true", help="(run) exit with 1 unless every claim holds")
+    add("--no-answers", action="store_true", help="(run) make a handout the students' copy")
     add("--version", action="version", version=f"bandit-tui {__version__}")
     return parser
 
@@ -111,10 +113,11 @@ def parse(argv: list[str], command: str) -> Options:
     parsed, extra = _parser().parse_known_intermixed_args(argv)
     given = vars(parsed)
     if extra:
-        raise _unexpected(extra[0], [f"--{key}" for key in given | SETTINGS if key != "source"])
-    for key in ("json", "out", "scheduler", "check"):
+        known = ["no-answers" if key == "no_answers" else key for key in given | SETTINGS]
+        raise _unexpected(extra[0], [f"--{key}" for key in known if key != "source"])
+    for key in ("json", "out", "scheduler", "check", "no_answers"):
         if given[key] and command != "run":
-            raise InputError(f"--{key} belongs to `bandit-tui run`")
+            raise InputError(f"--{key.replace('_', '-')} belongs to `bandit-tui run`")
     if command == "list" and len(parsed.source) > 1:
         raise InputError(f"unexpected {quoted(parsed.source[1])}; give one topic")
     if parsed.resume and command:
@@ -132,6 +135,7 @@ def parse(argv: list[str], command: str) -> Options:
         out=parsed.out or [],
         json=parsed.json,
         check=parsed.check,
+        no_answers=parsed.no_answers,
     )
     with redirect_stdout(sys.stderr):
         for path in options.plugin:

@@ -7,29 +7,19 @@ from collections.abc import Sequence
 from rich.console import Console
 
 from bandit_tui.cli import printing
+from bandit_tui.decks.showing import selected_in, view_of
 from bandit_tui.experiments.data_words import simulation_caveat
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.saved_view import opening_settings
 from bandit_tui.experiments.verdicts import Ruling
 from bandit_tui.figures.played import Played, rulings
 from bandit_tui.files.table_source import is_table_file
 from bandit_tui.pac.why import capital
-from bandit_tui.views.catalog import view_for
 from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.claims import claim_lines
 from bandit_tui.views.data.page import verdict_page
 from bandit_tui.views.text import Line, Span, wrap
-from bandit_tui.views.view import View, ViewContext, problem_note
-
-
-def view_of(experiment: Experiment) -> View:
-    view = view_for(experiment)()
-    view.settings = opening_settings(experiment)
-    return view
-
-
-def selected_in(experiment: Experiment) -> int:
-    return min(experiment.view.agent, len(experiment.entries)) - 1
+from bandit_tui.views.text_page import markdown_lines
+from bandit_tui.views.view import ViewContext, problem_note
 
 
 def _heading(slides: Sequence[Played], index: int, is_deck: bool) -> list[Line]:
@@ -69,6 +59,8 @@ def print_slides(slides: Sequence[Played], is_deck: bool, verdicts: bool = True)
             if experiment.view.changed():
                 context = context._replace(selected=selected_in(experiment))
             lines += _body(context, width)
+        elif slide.text:
+            lines += markdown_lines(slide.text, width)
         printing.show(out, lines)
 
 
@@ -95,6 +87,8 @@ def print_check(slides: Sequence[Played], is_deck: bool, aside: bool) -> None:
         out.file = sys.stderr
     lines: list[Line] = []
     for index, slide in enumerate(slides):
+        if slide.text is not None:
+            continue
         lines += _heading(slides, index, is_deck)
         if slide.results and slide.results.experiment.claims:
             # A verdict keeps its evidence, however narrow the terminal.

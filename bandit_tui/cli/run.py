@@ -11,13 +11,10 @@ from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.cli import arguments
 from bandit_tui.decks import exports as deck_exports
 from bandit_tui.decks.model import Deck, Slide
+from bandit_tui.decks.playing import play
 from bandit_tui.errors import InputError, printable
-from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.report import Fields
-from bandit_tui.experiments.saved_view import opening_settings
 from bandit_tui.experiments.verdicts import Ruling
-from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.figures.played import Played, rulings
 from bandit_tui.files import exports
 from bandit_tui.files.destinations import check_destination, inputs_of
@@ -37,6 +34,8 @@ def run(options: arguments.Options) -> int:
     """Returns the exit status."""
     with _progress("Reading") as report, reporting(report):
         deck = arguments.deck(options)
+    if options.no_answers and not deck:
+        raise InputError("--no-answers is for a deck's handout; give a deck, or several sources")
     return _run_deck(deck, options) if deck else _run_experiment(options)
 
 
@@ -51,7 +50,7 @@ def _run_experiment(options: arguments.Options) -> int:
         print_verdict(experiment)
         sys.stdout.flush()
     with _running(options) as (runner, report):
-        played = _play(Slide(experiment=experiment), runner, report, options)
+        played = play(Slide(experiment=experiment), runner, report, _is_drawn(options))
     results = played.results
     assert results
     # Files come first, since the reader of a pipe may leave at any moment.
@@ -67,6 +66,9 @@ def _verdict_is_early(options: arguments.Options) -> bool:
 
 def _run_deck(deck: Deck, options: arguments.Options) -> int:
     paths = _destinations(options, deck_exports.inputs(deck, options.plugin), deck_exports.form_of)
+    if options.no_answers:
+        experiments = [slide.experiment for slide in deck.slides if slide.experiment]
+        deck_exports.check_no_answers("--no-answers", paths, experiments)
     for fault in deck.faults():
         _tell(fault)
     slides: list[Played] = []
@@ -77,36 +79,18 @@ def _run_deck(deck: Deck, options: arguments.Options) -> int:
 
         for number, slide in enumerate(deck.slides, 1):
             try:
-                slides.append(_play(slide, runner, report_slide, options))
+                slides.append(play(slide, runner, report_slide, _is_drawn(options)))
             except InputError as error:
                 slides.append(Played(slide.source, slide.title, error=str(error)))
                 _tell(f"slide {number}: {slide.source}: {error}")
-    endings = {path: deck_exports.try_export(deck.title, slides, path) for path in paths}
+    answers = not options.no_answers
+    endings = {path: deck_exports.try_export(deck.title, slides, path, answers) for path in paths}
 
     return _end(options, slides, endings, lambda: deck_exports.to_json(slides), is_deck=True)
 
 
-def _play(
-    slide: Slide, runner: Runner, report: Callable[[float], None], options: arguments.Options
-) -> Played:
-    experiment = slide.experiment
-    if experiment is None:
-        return Played(slide.source, slide.title, error=slide.error)
-    is_drawn = bool(options.out) or not (options.json or options.check)
-    extra = _extra_jobs(experiment) if is_drawn else []
-    results, outcomes = runner.finish(experiment, report, extra)
-    records = {job: record for job in extra if (record := outcomes[job].record) is not None}
-    screen = OnScreen(opening_settings(experiment), records)
-    return Played(slide.source, slide.title, results, outcomes, screen)
-
-
-def _extra_jobs(experiment: Experiment) -> list[Job]:
-    """What its saved view needs besides the results, such as the frames of one run."""
-    if not experiment.view.changed():
-        return []
-    from bandit_tui.cli.reporting import selected_in, view_of
-
-    return view_of(experiment).extra_jobs(experiment, selected_in(experiment))
+def _is_drawn(options: arguments.Options) -> bool:
+    return bool(options.out) or not (options.json or options.check)
 
 
 def _status(slides: Sequence[Played], check: bool) -> int:

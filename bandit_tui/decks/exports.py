@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bandit_tui.decks.model import Deck
 from bandit_tui.errors import InputError
+from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.report import Fields, Row
 from bandit_tui.experiments.serialize import FORMAT
 from bandit_tui.figures.played import Played
@@ -30,13 +31,23 @@ def form_of(path: Path) -> str:
     return exports.form_of(path)
 
 
+def check_no_answers(option: str, paths: Iterable[Path], slides: Iterable[Experiment]) -> None:
+    """Refuse to make a students' copy that would be no different."""
+    if not any(path.suffix.lower() == ".pdf" for path in paths):
+        raise InputError(f"{option} changes only the handout; write a .pdf file")
+    if not any(experiment.notes.question for experiment in slides):
+        raise InputError(f"{option} would leave nothing out, since no slide has a question")
+
+
 def to_json(
     slides: Sequence[Played], path: Path | None = None, began_in: Path | None = None
 ) -> Fields:
     """With `path`, as it should stand in that file."""
     each: list[Fields] = []
     for slide in slides:
-        if slide.results is None:
+        if slide.text is not None:
+            each.append({"title": slide.title, "text": slide.text})
+        elif slide.results is None:
             each.append({"source": slide.source, "error": slide.error})
         elif path:
             each.append(exports.fields_for(slide.results, path, began_in))
@@ -48,28 +59,38 @@ def to_json(
 def _rows(slides: Sequence[Played]) -> list[Row]:
     rows: list[Row] = []
     for number, slide in enumerate(slides, 1):
+        if slide.text is not None:
+            continue
         own: Iterable[Row] = slide.results.csv_rows() if slide.results else [{"error": slide.error}]
         rows += [{"slide": number, "title": slide.title, **row} for row in own]
     return rows
 
 
-def export(title: str, slides: Sequence[Played], path: Path, began_in: Path | None = None) -> str:
+def export(
+    title: str,
+    slides: Sequence[Played],
+    path: Path,
+    began_in: Path | None = None,
+    answers: bool = True,
+) -> str:
     """Returns a warning, if there is one."""
     form, boxes = form_of(path), ""
     if form == "json":
         data = f"{exports.to_json(to_json(slides, path, began_in))}\n".encode()
     elif form == "csv":
-        data = rows_as_csv(_rows(slides))
+        if not (rows := _rows(slides)):
+            raise InputError(f"{path}: text slides have no rows; write a .pdf or a .json file")
+        data = rows_as_csv(rows)
     else:
         from bandit_tui.decks.handout import handout
 
-        data, boxes = handout(title, slides)
+        data, boxes = handout(title, slides, answers)
     write_bytes(path, data)
     return exports.boxes_warning(path, boxes)
 
 
-def try_export(title: str, slides: Sequence[Played], path: Path) -> Exported:
+def try_export(title: str, slides: Sequence[Played], path: Path, answers: bool) -> Exported:
     try:
-        return Exported(warning=export(title, slides, path))
+        return Exported(warning=export(title, slides, path, answers=answers))
     except InputError as error:
         return Exported(error=str(error))

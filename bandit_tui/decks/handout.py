@@ -1,90 +1,138 @@
-"""A deck as one PDF file, with a page for each slide."""
+"""A deck as one PDF file, with a page for each slide and for each question."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
 
+from bandit_tui.decks.picture import Picture
+from bandit_tui.decks.showing import arms_lines, position_of, selected_in, view_of
+from bandit_tui.decks.text_blocks import text_blocks
 from bandit_tui.errors import printable
 from bandit_tui.experiments.data_verdict import verdict_of
 from bandit_tui.experiments.data_words import flag, in_brief, simulation_caveat
 from bandit_tui.experiments.results import Results
+from bandit_tui.experiments.saved_view import usable_view
 from bandit_tui.experiments.verdicts import Ruling
-from bandit_tui.figures.page import WIDTH, as_text
+from bandit_tui.figures.page import WIDTH, colour
 from bandit_tui.figures.played import Played
 from bandit_tui.figures.render import Rendered, draw, filled, styled
+from bandit_tui.figures.typeset import BOLD, GREY, PLAIN, Paragraph, broken, write
 from bandit_tui.params import show
+from bandit_tui.views.charts.chart import Look
+from bandit_tui.views.data.page import verdict_page
+from bandit_tui.views.text import Line
+from bandit_tui.views.themes import ink
+from bandit_tui.views.view import ViewContext
 
 # In inches. The paper is A4, and grows longer only if a slide's words need it.
 _PAPER_WIDTH, _PAPER_HEIGHT = 8.27, 11.69
 _SIDE, _TOP, _BOTTOM = (_PAPER_WIDTH - WIDTH) / 2, 0.85, 0.95
 _GAP, _LEAST_FIGURE = 0.15, 4.0
-# The column for words such as "Try" and "Holds".
-_LABELS = 1.45
-_INK, _GREY, _RED = "0.1", "0.4", "#B03A00"
+# The size of the terminal that pictures are drawn for.
+_COLUMNS, _ROWS = 100, 36
+_RED = "#B03A00"
 _VERDICT_INKS = {Ruling.HOLDS: "#00704F", Ruling.FAILS: _RED}
 
 
-class _Paragraph(NamedTuple):
-    text: str
-    size: float = 10
-    ink: str = _INK
-    weight: Literal["normal", "bold"] = "normal"
-    # Stands in a column to the left of the text.
-    label: str = ""
-    label_ink: str = _INK
-    # Inches of space above it.
-    above: float = 0.1
+class _Page(NamedTuple):
+    """The figure, if there is one, takes the room between the head and the foot."""
 
-    @property
-    def leading(self) -> float:
-        return 1.4 * self.size / 72
-
-    def lines(self) -> list[str]:
-        width = WIDTH - _LABELS if self.label else WIDTH
-        return _broken(self.text, width, FontProperties(size=self.size, weight=self.weight))
-
-    def label_lines(self) -> list[str]:
-        return _broken(self.label, _LABELS - 0.1, FontProperties(size=self.size, weight="bold"))
-
-    def height(self) -> float:
-        return self.above + self.leading * max(len(self.lines()), len(self.label_lines()))
+    head: Sequence[Paragraph | Picture]
+    figure: Played | None = None
+    foot: Sequence[Paragraph | Picture] = ()
 
 
-def handout(title: str, slides: Sequence[Played]) -> Rendered:
+def handout(title: str, slides: Sequence[Played], answers: bool = True) -> Rendered:
+    """Without `answers`, a slide that asks a question has only the question's page."""
     out = io.BytesIO()
     missing: set[str] = set()
     with styled(), PdfPages(out, metadata={"Title": printable(title)}) as pdf:
         for number, slide in enumerate(slides, 1):
             place = f"{number} of {len(slides)}"
-            with styled():
-                page, boxes = filled(partial(_fill, slide=slide, deck=title, place=place))
-                pdf.savefig(page, dpi=200)
-            missing.update(boxes)
+            for content in _pages(slide, answers):
+                with styled():
+                    page, boxes = filled(partial(_fill, content=content, deck=title, place=place))
+                    pdf.savefig(page, dpi=200)
+                missing.update(boxes)
     return Rendered(out.getvalue(), "".join(sorted(missing)))
 
 
-def _fill(page: Figure, slide: Played, deck: str, place: str) -> None:
-    head = [_Paragraph(slide.title, 17, weight="bold", above=0)]
-    if slide.results:
-        head.append(_Paragraph(_setting(slide.results), 8.5, _GREY, above=0.04))
-        if question := slide.results.experiment.notes.question:
-            head.append(_Paragraph(question, 11, label="Predict"))
-        foot = _verdict(slide.results) + _words(slide.results)
-    else:
-        foot = [_Paragraph(slide.error, label="Did not run", label_ink=_RED)]
-    figure_top = _TOP + sum(paragraph.height() for paragraph in head) + _GAP
-    below = sum(paragraph.height() for paragraph in foot) + _BOTTOM
-    room = max(_PAPER_HEIGHT - figure_top - below, _LEAST_FIGURE)
+def _pages(slide: Played, answers: bool) -> list[Callable[[], _Page]]:
+    """Each is made as it is drawn, since its lines break in the fonts that it proves to need."""
+    if not (slide.results and slide.results.experiment.notes.question):
+        return [partial(_slide_page, slide)]
+    question = partial(_question_page, slide.results)
+    return [question, partial(_slide_page, slide)] if answers else [question]
+
+
+def _title(text: str) -> Paragraph:
+    return Paragraph([(text, BOLD)], 17, above=0)
+
+
+def _question_page(results: Results) -> _Page:
+    """It has no title of the slide's, since a title can answer its question."""
+    experiment = results.experiment
+    pairs = zip(experiment.entries, experiment.labels, strict=True)
+    agents = "\n".join(label for entry, label in pairs if not entry.hidden)
+    return _Page(
+        [
+            _title("Predict first"),
+            Paragraph(experiment.notes.question, 14, above=0.2),
+            Paragraph(agents, 11, label="Agents", above=0.3),
+            Paragraph(_setting(results), 11, label="Problem"),
+            Picture(arms_lines(experiment, _COLUMNS), _COLUMNS),
+        ]
+    )
+
+
+def _slide_page(slide: Played) -> _Page:
+    title, results = _title(slide.title), slide.results
+    if slide.text is not None:
+        return _Page([title, *text_blocks(slide.text)])
+    if results is None:
+        return _Page([title, Paragraph(slide.error, label="Did not run", label_ink=_RED)])
+    experiment = results.experiment
+    saved, view = usable_view(experiment), view_of(experiment, may_inspect=True)
+    if saved.verdict:
+        return _Page([title, Picture(verdict_page(experiment, _COLUMNS), _COLUMNS)])
+    head = [title, Paragraph(_setting(results), 8.5, GREY, above=0.04)]
+    foot = _verdict(results) + _words(results)
+    position, selected = position_of(experiment), selected_in(experiment)
+    context = ViewContext(experiment, slide.outcomes, position, selected, Look("light"))
+    height = max(_ROWS, view.printed_height(experiment))
+    arms = Picture(arms_lines(experiment, _COLUMNS), _COLUMNS, above=0.15 if saved.arms else 0)
+    if position == 1 and not (saved.inspect or saved.arms):
+        table = _in_figure_colours(view.table(context, _COLUMNS, 3 * height))
+        return _Page(head, slide, [Picture(table, _COLUMNS), *foot])
+    if position < 1:
+        clock = " ".join(view.clock(context).split())
+        judged = " The claims are judged on the finished runs." if experiment.claims else ""
+        head.append(Paragraph(f"Paused at {clock}.{judged}", 8.5, above=0.04))
+    return _Page([*head, arms, Picture(view.draw(context, _COLUMNS, height), _COLUMNS), *foot])
+
+
+def _in_figure_colours(lines: list[Line]) -> list[Line]:
+    inks = {ink(slot): colour(slot) for slot in range(8)}
+
+    def restyled(style: str) -> str:
+        return " ".join(inks.get(word, word) for word in style.split())
+
+    return [[span._replace(style=restyled(span.style)) for span in line] for line in lines]
+
+
+def _fill(page: Figure, content: Callable[[], _Page], deck: str, place: str) -> None:
+    head, slide, foot = content()
+    figure_top = _TOP + sum(block.height for block in head) + _GAP
+    below = sum(block.height for block in foot) + _BOTTOM
+    room = max(_PAPER_HEIGHT - figure_top - below, _LEAST_FIGURE if slide else 0)
     paper = figure_top + room + below
     page.set_size_inches(_PAPER_WIDTH, paper)
     height = 0.0
-    if slide.results:
+    if slide and slide.results:
         # Alone on a page, a figure takes the height that it needs.
         alone = Figure(layout="constrained")
         draw(alone, slide.results, slide.screen)
@@ -92,23 +140,26 @@ def _fill(page: Figure, slide: Played, deck: str, place: str) -> None:
         rows = [figure_top, height, paper - figure_top - height]
         grid = page.add_gridspec(3, 3, height_ratios=rows, width_ratios=[_SIDE, WIDTH, _SIDE])
         draw(page.add_subfigure(grid[1, 1]), slide.results, slide.screen)
-    _set(page, head, _TOP)
-    _set(page, foot, figure_top + height)
-    baseline = paper - 0.55
-    if names := _broken(deck, WIDTH - 1, FontProperties(size=8)):
-        _write(page, _SIDE, baseline, names[0], _Paragraph("", 8, _GREY))
-    right = 1 - _SIDE / _PAPER_WIDTH
-    page.text(right, 1 - baseline / paper, place, size=8, color=_GREY, ha="right")
+    else:
+        page.set_layout_engine("none")
+    for blocks, top in ((head, _TOP), (foot, figure_top + height)):
+        for block in blocks:
+            block.draw(page, _SIDE, top)
+            top += block.height
+    for line in broken([(deck, PLAIN)], 8, WIDTH - 1)[:1]:
+        for _, name in line:
+            write(page, _SIDE, paper - 0.55, name, 8, GREY)
+    write(page, _SIDE + WIDTH - PLAIN.inches(place, 8), paper - 0.55, (place, PLAIN), 8, GREY)
 
 
-def _verdict(results: Results) -> list[_Paragraph]:
+def _verdict(results: Results) -> list[Paragraph]:
     verdict = verdict_of(results.experiment)
     if verdict is None:
         return []
     words = in_brief(verdict)
     if caveat := simulation_caveat(results.experiment):
         words += f" Note that {caveat}."
-    return [_Paragraph(words, label=flag(verdict).capitalize())]
+    return [Paragraph(words, label=flag(verdict).capitalize())]
 
 
 def _setting(results: Results) -> str:
@@ -118,57 +169,17 @@ def _setting(results: Results) -> str:
     return f"{experiment.problem_label}; {settings}"
 
 
-def _words(results: Results) -> list[_Paragraph]:
+def _words(results: Results) -> list[Paragraph]:
     experiment = results.experiment
     notes = experiment.notes
-    paragraphs = [_Paragraph(notes.caption, 11, above=0.2)]
+    paragraphs = [Paragraph(notes.caption, 11, above=0.2)]
     if notes.source:
-        paragraphs.append(_Paragraph(f"From {notes.source}.", 9, _GREY, above=0.04))
+        paragraphs.append(Paragraph(f"From {notes.source}.", 9, GREY, above=0.04))
     if caveats := experiment.problem.caveats():
-        paragraphs.append(_Paragraph(f"Note: {'; '.join(caveats)}.", 9, _GREY, above=0.04))
+        paragraphs.append(Paragraph(f"Note: {'; '.join(caveats)}.", 9, GREY, above=0.04))
     for claim, judgement in zip(experiment.claims, results.judgements, strict=True):
-        ink = _VERDICT_INKS.get(judgement.verdict, _GREY)
+        tone = _VERDICT_INKS.get(judgement.verdict, GREY)
         verdict = judgement.verdict.capitalize()
-        paragraphs.append(_Paragraph(claim.text + judgement.why, label=verdict, label_ink=ink))
-    paragraphs.append(_Paragraph(notes.exercise, label="Try", above=0.16))
+        paragraphs.append(Paragraph(claim.text + judgement.why, label=verdict, label_ink=tone))
+    paragraphs.append(Paragraph(notes.exercise, label="Try", above=0.16))
     return [paragraph for paragraph in paragraphs if paragraph.text]
-
-
-def _set(page: Figure, paragraphs: Sequence[_Paragraph], top: float) -> None:
-    """Write paragraphs downwards, from `top` inches below the paper's edge."""
-    for paragraph in paragraphs:
-        first = top + paragraph.above + 0.75 * paragraph.leading
-        left = _SIDE + _LABELS if paragraph.label else _SIDE
-        for row, line in enumerate(paragraph.lines()):
-            _write(page, left, first + row * paragraph.leading, line, paragraph)
-        label_style = paragraph._replace(ink=paragraph.label_ink, weight="bold")
-        for row, line in enumerate(paragraph.label_lines()):
-            _write(page, _SIDE, first + row * paragraph.leading, line, label_style)
-        top += paragraph.height()
-
-
-def _write(page: Figure, left: float, baseline: float, line: str, style: _Paragraph) -> None:
-    x, y = left / page.get_figwidth(), 1 - baseline / page.get_figheight()
-    page.text(x, y, as_text(line), size=style.size, color=style.ink, weight=style.weight)
-
-
-def _broken(text: str, inches: float, font: FontProperties) -> list[str]:
-    """`text` in lines of that width. A word is cut only if it is longer than a line."""
-
-    def fits(line: str) -> bool:
-        points, _, _ = text_to_path.get_text_width_height_descent(line, font, ismath=False)
-        return bool(points <= 72 * inches)
-
-    lines: list[str] = []
-    for word in map(printable, text.split()):
-        if lines and fits(f"{lines[-1]} {word}"):
-            lines[-1] += f" {word}"
-        elif fits(word):
-            lines.append(word)
-        else:
-            lines.append("")
-            for letter in word:
-                if not fits(lines[-1] + letter):
-                    lines.append("")
-                lines[-1] += letter
-    return lines

@@ -12,7 +12,7 @@ from bandit_tui.work.outcome import Outcome
 
 @dataclass(frozen=True)
 class Played:
-    """It has either `results` or an `error`."""
+    """It has `results`, an `error`, or the `text` of a text slide, whose title may be empty."""
 
     source: str
     title: str
@@ -20,6 +20,7 @@ class Played:
     outcomes: Mapping[Job, Outcome] = field(default_factory=dict)
     screen: OnScreen = field(default_factory=OnScreen)
     error: str = ""
+    text: str | None = None
 
 
 def rulings(slides: Iterable[Played]) -> list[Ruling]:

@@ -58,6 +58,8 @@ def summary(results: Results) -> list[Block]:
             agent["guarantee"] = data_words.shown_guarantee(experiment, own)
         if standing := getattr(report, "standing", None):
             agent["verdict"] = verdict_words(standing)
+    if (gain := experiment.kind.facts(experiment.problem).get("gain")) is not None:
+        blocks.append(Sentence(f"The optimal gain is {gain:.4g} reward per step."))
     blocks += _agents(agents, terms_for(experiment.problem))
     for claim, judgement in zip(experiment.claims, results.judgements, strict=True):
         line = claim_line(claim, judgement, edited=False)
@@ -70,11 +72,10 @@ def summary(results: Results) -> list[Block]:
 def deck_summary(title: str, slides: Sequence[Played]) -> list[Block]:
     blocks: list[Block] = [Sentence(title, bold=True)]
     for number, slide in enumerate(slides, 1):
-        assert slide.results
-        heading = Sentence(f"{number} of {len(slides)}: {slide.title}", bold=True)
-        own = summary(slide.results)
-        if slide.results.experiment.notes.title:
-            own = own[1:]
+        heading = Sentence(f"{number} of {len(slides)}: {slide.title}".removesuffix(": "), True)
+        own: list[Block] = [Sentence(line) for line in (slide.text or "").expandtabs().splitlines()]
+        if slide.results:
+            own = summary(slide.results)[1 if slide.results.experiment.notes.title else 0 :]
         blocks += [Sentence(""), heading, *own]
     return blocks
 
