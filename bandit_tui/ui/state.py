@@ -211,7 +211,7 @@ class AppState:
 
     def collect(self) -> bool:
         """Take in what has ended in the background. Returns whether there is anything to show."""
-        hint, ended = self.hint, self.scorer.collect()
+        hint, dialog, ended = self.hint, self.dialog, self.scorer.collect()
         if (work := self._work) and work.done():
             if self.doing:
                 self._slow_work_ended = time.monotonic()
@@ -228,7 +228,7 @@ class AppState:
                 del self.chores[name]
                 self._attempt(finish, None)
         self._collect_errands()
-        return ended or self.hint is not hint
+        return ended or self.hint is not hint or self.dialog is not dialog
 
     def _collect_errands(self) -> None:
         for errand in [errand for errand in self.errands if errand.done()]:
