@@ -12,6 +12,7 @@ from bandit_tui.decks.revising import revised
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.notes import Notes
+from bandit_tui.experiments.serialize import Table
 from bandit_tui.files import course
 from bandit_tui.ui.slide_words import for_saving
 from bandit_tui.ui.tab import Tab
@@ -26,8 +27,8 @@ class OpenSlide:
         # As its file has it, and as it was last added, updated or brought back.
         self.read = self.kept = slide
         self.tab = tab
-        # A text slide's earlier versions, for undo.
-        self.history: list[Slide] = []
+        # A text slide's earlier tables, for undo.
+        self.history: list[Table | None] = []
         self._edited: tuple[Slide, Experiment, Slide] | None = None
 
     def _as(self, experiment: Experiment) -> Slide:
@@ -79,12 +80,23 @@ class OpenSlide:
         if self.tab is None and self.kept.experiment:
             self.tab = Tab(self.kept.experiment)
 
+    def reword(self, table: Table) -> None:
+        """Edit a text slide."""
+        self.history.append(self.kept.table)
+        self.kept = self.kept.with_table(table)
+
+    def undo(self) -> None:
+        if self.history:
+            self.kept = self.kept.with_table(self.history.pop())
+
     def renew(self, read: Slide, edited: Slide) -> None:
         """Follow a merge. Undo brings back what was on screen."""
         if edited == self.now and read == self.read and self.plays:
             self.read = replace(read, experiment=self.read.experiment)
             self.kept = replace(self.kept, source=read.source, file=read.file)
             return
+        if self.kept.text is not None and edited.table != self.kept.table:
+            self.history.append(self.kept.table)
         shown = self.now == edited and self.tab
         self.read, self.kept = read, edited
         if edited.experiment is None:

@@ -194,7 +194,7 @@ def undo(state: AppState) -> None:
 
     if slide := state.decks.text_slide:
         state.say("Undone." if slide.history else "Nothing to undo.")
-        slide.kept = slide.history.pop() if slide.history else slide.kept
+        slide.undo()
     elif state.tab.history:
         state.prepare(state.tab.history[-1].experiment, finish)
     elif state.decks.before_opening:

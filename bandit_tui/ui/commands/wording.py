@@ -33,9 +33,8 @@ def _edit_text(state: AppState, slide: OpenSlide, cursor: int = 0) -> None:
     def put(key: str, typed: str) -> None:
         table = {k: v for k, v in (slide.kept.table or {}).items() if k.lower() != key}
         if typed.strip() != str(slide.kept.get(key) or "").strip():
-            slide.history.append(slide.kept)
             words = {key: typed.strip("\n")} if typed.strip() or key == "text" else {}
-            slide.kept = slide.kept.with_table(words | table if key == "title" else table | words)
+            slide.reword(words | table if key == "title" else table | words)
         _edit_text(state, slide, 1 if key == "title" else 2)
 
     def choice(key: str, about: str) -> Choice:
