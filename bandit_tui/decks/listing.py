@@ -147,6 +147,9 @@ def _list_folder(folder: Path, stamps: list[Stamp]) -> Listing:
 
 
 def _list_file(file: Path, stamps: list[Stamp]) -> Listing:
+    if file.is_symlink():
+        # Its paths start where it really is, which is also where it is saved.
+        file = Path(os.path.realpath(file))
     stamps.append(Stamp.of(file))
     data = read_bytes(file, MAX_MEGABYTES)
     with at(str(file)):
