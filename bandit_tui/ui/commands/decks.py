@@ -56,15 +56,23 @@ def add_screen(state: AppState) -> None:
     screen = for_saving(tab)
     deck, held = (None, None) if text else state.decks.holder(tab) or (None, None)
 
-    def add() -> None:
-        slide = replace(text.kept, key=new_key()) if text else reading.slide_of(screen)
+    def as_slide() -> Slide:
+        if text:
+            return text.kept
+        if deck and held and deck.base.overrides and not deck.base.alone:
+            # The options of a rehearsal stay out of the new slide too.
+            slide = held.on_screen()
+            return slide if deck is own else reading.built(slide.unbuilt, {})
         if (
             held
             and held.now.is_lesson
             and screen == reading.built(held.read.unbuilt, {}).experiment
         ):
-            slide = replace(held.read, key=slide.key, experiment=screen)
-        _insert(own, slide, len(own.slides))
+            return replace(held.read, experiment=screen)
+        return reading.slide_of(screen)
+
+    def add() -> None:
+        _insert(own, replace(as_slide(), key=new_key()), len(own.slides))
         state.decks.just_added = True
         keys = f"{state.key('index')} shows the deck, and {state.key('save')} saves it."
         if not text and screen.points != tab.opened.points:
