@@ -1,7 +1,7 @@
 """Unsaved edits to decks, kept in the state folder. Each copy of the app writes its own files."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bandit_tui.decks import first_drafts, reading
 from bandit_tui.decks.listing import Stamp
-from bandit_tui.decks.merging import Answer, Conflict, merge, merge_with
+from bandit_tui.decks.merging import Answer, Answers, Conflict, merge
 from bandit_tui.decks.model import Deck, Slide
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.serialize import Table
@@ -28,6 +28,8 @@ class Draft(NamedTuple):
     lasting: bool = True
     # The files of the earlier drafts that it has taken in.
     taken: tuple[Stamp, ...] = ()
+    # What must be answered before it can follow its files.
+    conflict: Conflict | None = None
 
     @property
     def unsaved(self) -> bool:
@@ -70,20 +72,23 @@ def _deck_table(deck: Deck) -> Table:
 
 
 def _read_deck(draft: Table, deck: Table) -> Deck:
-    slides = tuple(
-        Slide(
-            key,
-            table,
-            source,
-            file and Path(file),
-            entry,
-            error="" if table is not None else f"{source} could not be read",
-        )
-        for key, table, source, file, entry in deck["slides"]
+    slides = []
+    for key, table, source, file, entry in deck["slides"]:
+        error = f"{source} could not be read" if table is None else ""
+        slides.append(Slide(key, table, source, file and Path(file), entry, error=error))
+    return Deck(
+        deck["title"],
+        tuple(slides),
+        deck["caption"],
+        sources=tuple(draft["sources"]),
+        file=draft["file"] and Path(draft["file"]),
+        text=draft["text"],
+        entries=tuple(draft["entries"]),
+        alone=draft["alone"],
+        overrides=draft["overrides"],
+        # Whatever is there now counts as changed.
+        stamps=tuple(Stamp(Path(source), ()) for source in draft["sources"]),
     )
-    file, entries = draft["file"] and Path(draft["file"]), tuple(draft["entries"])
-    origin = tuple(draft["sources"]), file, draft["text"], entries, draft["alone"]
-    return Deck(deck["title"], slides, deck["caption"], *origin, draft["overrides"])
 
 
 def _table(draft: Draft) -> Table:
@@ -139,12 +144,9 @@ def remember(drafts: Sequence[Draft]) -> None:
     """For --resume. The present deck comes last."""
     tables = []
     for draft in drafts:
-        if draft.lasting:
-            # Its edits have a file of their own, which is always the later word.
-            named = replace(draft.base, slides=(), text="")
-            tables.append(_table(draft._replace(base=named, ours=named)))
-        else:
-            tables.append(_table(draft))
+        # Lasting edits have a file of their own, which is always the later word.
+        named = replace(draft.base, slides=(), text="")
+        tables.append(_table(draft._replace(base=named, ours=named) if draft.lasting else draft))
     write_state(_resume_path(), tables)
 
 
@@ -177,11 +179,16 @@ def _keep_both(conflict: Conflict) -> Answer:
     return "ours" if conflict.ours == "edited" else "theirs"
 
 
-def caught_up(
-    draft: Draft, theirs: Deck, answers: Mapping[Conflict, Answer]
-) -> tuple[Draft, list[Conflict]]:
+def caught_up(draft: Draft, theirs: Deck, answers: Answers) -> Draft:
     """The draft over its files as they are now, built. An open conflict leaves it as it is."""
-    merged, conflicts = merge_with(draft.base, theirs, draft.ours, answers)
+    conflicts = []
+
+    def ask(conflict: Conflict) -> Answer:
+        if conflict not in answers:
+            conflicts.append(conflict)
+        return answers.get(conflict, "ours")
+
+    merged = merge(draft.base, theirs, draft.ours, ask)
     base, ours = (draft.base, draft.ours) if conflicts else (theirs, merged)
     known = [deck.by_key for deck in (draft.base, draft.ours, theirs)]
 
@@ -201,4 +208,5 @@ def caught_up(
     shown = (
         slides[s.key] if s == was.get(s.key) else built(s, was.get(s.key)) for s in ours.slides
     )
-    return draft._replace(base=base, ours=replace(ours, slides=tuple(shown))), conflicts
+    ours = replace(ours, slides=tuple(shown))
+    return draft._replace(base=base, ours=ours, conflict=conflicts[0] if conflicts else None)

@@ -24,20 +24,7 @@ class Conflict(NamedTuple):
 
 
 Ask = Callable[[Conflict], Answer]
-
-
-def merge_with(
-    base: Deck, theirs: Deck, ours: Deck, answers: Mapping[Conflict, Answer]
-) -> tuple[Deck, list[Conflict]]:
-    """The merged deck, which stands only if no conflict is left without an answer."""
-    unanswered = []
-
-    def ask(conflict: Conflict) -> Answer:
-        if conflict not in answers:
-            unanswered.append(conflict)
-        return answers.get(conflict, "ours")
-
-    return merge(base, theirs, ours, ask), unanswered
+Answers = Mapping[Conflict, Answer]
 
 
 def merge(base: Deck, theirs: Deck, ours: Deck, ask: Ask) -> Deck:
@@ -87,7 +74,7 @@ def _versions(was: Slide | None, there: Slide | None, here: Slide | None, ask: A
     theirs = there.error or "; ".join(_said(key, value) for key, _, value in clashes)
     answer = ask(Conflict(here.key, here.title, ours, theirs, has_two=True))
     if yours == there:
-        yours = there
+        yours = there  # With its error, if it is broken.
     if answer == "both":
         return [yours, replace(mine, key=new_key())]
     return [mine if answer == "ours" else yours]
@@ -141,8 +128,8 @@ def _order(base: Deck, theirs: Deck, ours: Deck, ask: Ask) -> list[str]:
     was, there, here = ([s.key for s in d.slides if s.key in common] for d in (base, theirs, ours))
     lead, other = (theirs, ours) if here == was else (ours, theirs)
     if was != here != there != was:
-        titles = (", ".join(slide.title for slide in deck.slides) for deck in (ours, theirs))
-        if ask(Conflict("", "The order of the slides", next(titles), next(titles))) == "theirs":
+        mine, yours = (", ".join(slide.title for slide in deck.slides) for deck in (ours, theirs))
+        if ask(Conflict("", "The order of the slides", mine, yours)) == "theirs":
             lead, other = theirs, ours
     order, after = list(lead.by_key), 0
     for key in other.by_key:

@@ -121,6 +121,10 @@ class Deck:
             return None
         return None if self.text.lstrip().startswith("{") else self.file
 
+    @property
+    def own_deck_file(self) -> Path | None:
+        return None if self.alone else self.own_file
+
     def is_saved_in(self, path: Path) -> bool:
         return bool(self.own_file and _same_path(self.own_file, path))
 

@@ -19,6 +19,7 @@ from bandit_tui.files import course, data, experiments, toml_text
 from bandit_tui.files.destinations import check_destination
 from bandit_tui.files.disk import read_bytes, write_bytes
 
+# The byte order mark, which some editors write.
 _MARK = "\ufeff"
 _HEADER = r"""^[ \t]*\[\[?[ \t]*slide[ \t]*\.[ \t]*(?P<name>[\w-]+|"[^"\\\n]*"|'[^'\n]*')"""
 
@@ -38,8 +39,7 @@ def save(theirs: Deck, deck: Deck, path: Path) -> Deck:
     elif theirs.alone and in_place:
         raise InputError(f"{path} holds one experiment; give the deck a name of its own")
     else:
-        has_text = theirs.own_file and not theirs.alone
-        changed = _deck_text(text if has_text else "", theirs, deck, path)
+        changed = _deck_text(text if theirs.own_deck_file else "", theirs, deck, path)
     if in_place and any(stamp.changed() for stamp in theirs.stamps):
         raise InputError(f"{path} changed while it was being saved; save again")
     if changed != text or not in_place or not path.exists():
@@ -73,7 +73,6 @@ def _entries(
 ) -> list[str]:
     """The list `slides`. A slide that no entry can stand for is put in `tables`."""
     in_place, was = theirs.is_saved_in(path), theirs.by_key
-    has_tables = bool(theirs.own_file) and not theirs.alone
     entries: list[str] = []
     while slides:
         slide = slides[0]
@@ -81,7 +80,7 @@ def _entries(
         number = was[slide.key].entry if slide.key in was else None
         group = [each for each in theirs.slides if each.entry == number]
         entry = theirs.entries[group[0].entry] if group else ""
-        is_own = has_tables and entry.startswith(INLINE)
+        is_own = bool(theirs.own_deck_file) and entry.startswith(INLINE)
         travels = in_place or is_own or entry.lower() in course.chapters() | course.lessons()
         if group and travels and list(slides[: len(group)]) == group:
             entries.append(entry)

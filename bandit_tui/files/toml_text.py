@@ -69,7 +69,7 @@ def with_line_ends(text: str, like: str) -> str:
 
 
 def _comments(text: str) -> list[str]:
-    return [token["comment"] for token in tokens(text, "(?!)") if token["comment"]]
+    return [token["comment"] for token in tokens(text, r"\n") if token["comment"]]
 
 
 def _update(table: Any, old: Table, new: Table) -> None:
@@ -153,8 +153,9 @@ def _names(text: str, old: list[str], new: list[str]) -> object:
         if name in left:
             left.remove(name)
         rows += [*comments, f"{tomlkit.string(name).as_string()},{beside}"]
-    rows += [
-        row.strip() for comments, beside in lines for row in (*comments, beside) if row
-    ] + above
+    # The comments of the names that have gone, and those after the last name.
+    for comments, beside in lines:
+        rows += [row.strip() for row in (*comments, beside) if row]
+    rows += above
     indent = match[1] if (match := re.search(r"\n([ \t]+)\S", text)) else "    "
     return tomlkit.value("[\n" + "".join(f"{indent}{row}\n" for row in rows) + "]")

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from bandit_tui.decks import drafts, reading
 from bandit_tui.decks.drafts import Draft, Kept
 from bandit_tui.decks.listing import Stamp
-from bandit_tui.decks.merging import Answer, Conflict
+from bandit_tui.decks.merging import Answer, Answers, Conflict
 from bandit_tui.decks.model import Deck, Slide
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
@@ -20,17 +19,11 @@ from bandit_tui.ui.dialogs import Choice, Menu
 from bandit_tui.ui.open_decks import OpenDeck, empty_deck
 from bandit_tui.ui.state import AppState
 
-Answers = Mapping[Conflict, Answer]
+# The files as they are now, and the draft over them or why they cannot be read.
+_News = tuple[tuple[Stamp, ...], Draft | InputError]
 
 
-class Opening(NamedTuple):
-    """A deck that is ready to be shown."""
-
-    draft: Draft
-    conflicts: list[Conflict]
-
-
-def prepared(draft: Draft, open_now: Mapping[str, Draft], theirs: Deck | None = None) -> Opening:
+def prepared(draft: Draft, open_now: Mapping[str, Draft], theirs: Deck | None = None) -> Draft:
     """The slow part of opening a deck: with every unsaved edit to it, over its files."""
     sources = draft.base.sources
     for other in open_now.values():
@@ -41,12 +34,12 @@ def prepared(draft: Draft, open_now: Mapping[str, Draft], theirs: Deck | None = 
         draft = drafts.gathered(draft, [kept for kept in earlier if kept.stamp not in draft.taken])
     with suppress(InputError):
         theirs = theirs or reading.read_again(draft.base)
-    return Opening(*drafts.caught_up(draft, theirs or draft.base, {}))
+    return drafts.caught_up(draft, theirs or draft.base, {})
 
 
 def prepared_alone(
     source: str, experiment: Experiment, options: Table, open_now: Mapping[str, Draft]
-) -> Opening | None:
+) -> Draft | None:
     """An experiment's file as a deck of one. None if that is not a file of the user's own."""
     file = experiments.file_of(source)
     if not file or not file.is_file() or source.lower() in course.lessons():
@@ -59,8 +52,7 @@ def prepared_alone(
     return prepared(Draft(deck, deck, lasting=bool(deck.own_file)), open_now, deck)
 
 
-def take_in(state: AppState, opening: Opening) -> OpenDeck:
-    draft = opening.draft
+def take_in(state: AppState, draft: Draft) -> OpenDeck:
     deck = state.decks.from_sources(draft.base.sources) or OpenDeck.of(draft.base)
     deck.take(draft)
     deck.lasting = draft.lasting
@@ -68,35 +60,32 @@ def take_in(state: AppState, opening: Opening) -> OpenDeck:
         state.decks.others.append(deck)
     if draft.own:
         state.decks.make_own(deck)
-    if opening.conflicts:
-        # So that the next look at its files asks.
-        deck.seen = (Stamp(draft.base.file or course.FOLDER, (0,)),)
     return deck
 
 
-def open_deck(state: AppState, opening: Opening, words: str = "") -> OpenDeck:
+def open_deck(state: AppState, draft: Draft, words: str = "") -> OpenDeck:
     """Show its first sound slide."""
-    deck = take_in(state, opening)
-    first = slides.first_sound(deck)
-    slides.show(state, deck, first, reading.built(first.kept, deck.base.overrides))
+    deck = take_in(state, draft)
+    slides.show(state, deck, slides.first_sound(deck))
     if deck.unsaved:
         keys = f"{state.key('save')} saves them, and {state.key('index')} can drop them."
         words = f"{words} Your unsaved edits are back. {keys}".strip()
     state.say(words, "warn")
-    if opening.conflicts:
-        ask(state, deck, opening.conflicts[0], {}, partial(catch_up, state, deck))
+    if draft.conflict:
+        deck.seen = _stamps_now(draft)
+        ask(state, deck, draft.conflict, {}, partial(catch_up, state, deck))
     return deck
 
 
-def stand_alone(state: AppState, source: str = "", opening: Opening | None = None) -> None:
+def stand_alone(state: AppState, source: str = "", draft: Draft | None = None) -> None:
     """Make the tab in front a slide: of its chapter if it is a lesson, or else a deck of one."""
     tab, name = state.tab, source.lower()
-    if opening:
-        if not state.decks.from_sources(opening.draft.base.sources):
+    if draft:
+        if not state.decks.from_sources(draft.base.sources):
             # The file takes the tab, so that undo brings back what was there before.
-            state.decks.others.append(deck := OpenDeck.of(opening.draft.base))
+            state.decks.others.append(deck := OpenDeck.of(draft.base))
             deck.slides[0].tab = tab
-        open_deck(state, opening, state.hint.text)
+        open_deck(state, draft, state.hint.text)
         return
     if name in course.lessons() and tab.experiment.notes.title == experiments.notes(name).title:
         deck, slide = state.decks.lesson(name)
@@ -140,7 +129,7 @@ def bring_back(state: AppState, resumed: Sequence[Kept], opens: tuple[str, ...])
 def _take_tabs(state: AppState, deck: OpenDeck) -> None:
     """Join a resumed deck's slides to the resumed tabs that show them."""
     present = deck.slides[deck.place]
-    present.build(reading.built(present.kept, deck.base.overrides))
+    present.build(deck.built(present))
     for slide in [*deck.slides[deck.place :], *deck.slides[: deck.place]]:
         tab = state.tabs.get(slide.experiment.kind.name) if slide.experiment else None
         if not tab or state.decks.holder(tab):
@@ -175,36 +164,34 @@ def ask(
     state.ask(Menu(f"Changed here and in the file: {conflict.subject}", choices))
 
 
-def catch_up(state: AppState, deck: OpenDeck, answers: Answers) -> None:
-    draft = deck.draft()
-    state.work(partial(_reread, draft, answers), partial(_follow, state, deck, draft, answers))
-
-
 def look_at_files(state: AppState) -> None:
     deck = state.decks.present
     if deck.chapter or state.dialog or "files" in state.chores or not deck.seen:
         return
     draft, seen = deck.draft(), deck.seen
 
-    def look() -> "_News | None":
+    def look() -> _News | None:
         return _reread(draft, {}) if any(stamp.changed() for stamp in seen) else None
 
     state.chore("files", look, partial(_follow, state, deck, draft, {}))
 
 
-class _News(NamedTuple):
-    stamps: tuple[Stamp, ...]
-    opening: Opening | None
-    error: str = ""
+def catch_up(state: AppState, deck: OpenDeck, answers: Answers) -> None:
+    draft = deck.draft()
+    state.work(partial(_reread, draft, answers), partial(_follow, state, deck, draft, answers))
+
+
+def _stamps_now(draft: Draft) -> tuple[Stamp, ...]:
+    return tuple(Stamp.of(stamp.path) for stamp in draft.base.stamps)
 
 
 def _reread(draft: Draft, answers: Answers) -> _News:
-    stamps = tuple(Stamp.of(stamp.path) for stamp in draft.base.stamps)
+    stamps = _stamps_now(draft)
     try:
         theirs = reading.read_again(draft.base)
     except InputError as error:
-        return _News(stamps or (Stamp.of(draft.base.file or course.FOLDER),), None, str(error))
-    return _News(theirs.stamps, Opening(*drafts.caught_up(draft, theirs, answers)))
+        return stamps, error
+    return theirs.stamps, drafts.caught_up(draft, theirs, answers)
 
 
 def _follow(
@@ -214,18 +201,19 @@ def _follow(
         return
     if deck.draft().ours != before.ours:
         return  # The next look merges the newer edits.
-    deck.seen, error = news.stamps, news.error
-    if news.opening and news.opening.conflicts:
-        ask(state, deck, news.opening.conflicts[0], answers, partial(catch_up, state, deck))
+    deck.seen, draft = news
+    if isinstance(draft, InputError):
+        state.say(f"The deck stays as it was. {draft}", "bad")
+        return
+    if draft.conflict:
+        ask(state, deck, draft.conflict, answers, partial(catch_up, state, deck))
         return
     shown = deck.slide if deck is state.decks.present and state.decks.shows(state.tab) else None
-    if news.opening and shown and (fresh := news.opening.draft.ours.by_key.get(shown.kept.key)):
+    if shown and (fresh := draft.ours.by_key.get(shown.kept.key)) and fresh.error:
         # The slide on screen stays there while a slip in its file is mended.
-        error = fresh.error
-    if error or not news.opening:
-        state.say(f"The deck stays as it was. {error}", "bad")
+        state.say(f"The deck stays as it was. {fresh.error}", "bad")
         return
-    draft, broken = news.opening.draft, slides.broken_words(deck)
+    broken = slides.broken_words(deck)
     deck.take(draft)
     slides.show_again(state, deck, shown is not None)
     if slides.broken_words(deck) not in ("", broken):

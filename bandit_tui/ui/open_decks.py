@@ -157,6 +157,9 @@ class OpenDeck:
     def slide(self) -> OpenSlide | None:
         return self.slides[self.place] if self.place < len(self.slides) else None
 
+    def built(self, slide: OpenSlide) -> Slide:
+        return reading.built(slide.kept, self.base.overrides)
+
     def draft(self, own: bool = False) -> Draft:
         ours = replace(self.base, title=self.title, slides=tuple(s.now for s in self.slides))
         lasting = self.lasting or (bool(self.chapter) and self._is_rewritten())

@@ -17,12 +17,12 @@ def made_ready(deck: OpenDeck, slide: OpenSlide) -> Slide:
         # A plugin that has broken since it was read fails in its run.
         with suppress(InputError):
             replace(slide.experiment)
-    return reading.built(slide.kept, deck.base.overrides)
+    return deck.built(slide)
 
 
-def show(state: AppState, deck: OpenDeck, slide: OpenSlide, built: Slide) -> None:
+def show(state: AppState, deck: OpenDeck, slide: OpenSlide, built: Slide | None = None) -> None:
     place = deck.slides.index(slide)
-    slide.build(built)
+    slide.build(built or deck.built(slide))
     if not slide.plays:
         raise InputError(f"Slide {place + 1} is broken: {slide.kept.error}")
     state.decks.bring_forward(deck)
@@ -59,7 +59,7 @@ def open_lesson(state: AppState, name: str) -> None:
                 slide.tab.mark()
             slide.tab.show(taught.experiment)
         before, slide.read, slide.kept = (state.decks.present, state.tab), taught, taught
-        show(state, deck, slide, taught)
+        show(state, deck, slide)
         state.decks.before_opening = before
         state.say("")
 
@@ -98,7 +98,7 @@ def show_again(state: AppState, deck: OpenDeck, was_shown: bool) -> None:
     state.decks.ahead = None
     if was_shown and deck is state.decks.present and slide and slide.plays:
         just_added = state.decks.just_added
-        show(state, deck, slide, reading.built(slide.kept, deck.base.overrides))
+        show(state, deck, slide)
         state.decks.just_added = just_added
     tabs = [*state.tabs.values(), state.tab]
     state.tabs = {tab.experiment.kind.name: tab for tab in tabs}

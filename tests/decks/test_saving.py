@@ -1,6 +1,7 @@
 """Saving changes only what was edited, and no edit or editor's work is lost."""
 
 import shutil
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from bandit_tui.decks import drafts, reading
 from bandit_tui.files import course, home
 from bandit_tui.files.experiments import load
+from bandit_tui.ui.deck_files import look_at_files
 from tests.decks.helpers import (
     TALK,
     TESTS,
@@ -324,3 +326,63 @@ def test_the_first_releases_unsaved_order_and_edits_open_whole(options):
     save(user)
     assert held()["slide"]["coins"]["agents"][0] == "epsilon-greedy:epsilon=0.2"
     assert len(changed_lines(ORIGINAL)) == 4
+
+
+def test_a_question_about_an_editors_change_is_drawn_without_a_key():
+    state = caption(talk(SMALL), "Mine.").state
+    in_editor("OLD", "Their")
+    look_at_files(state)
+    while not state.chores["files"][0]():
+        time.sleep(0.001)
+    assert state.collect() and "Changed here and in the file" in state.dialog.title
+
+
+def test_a_conflict_that_is_left_for_later_on_opening_is_not_asked_again_at_once():
+    caption(talk(SMALL), "Mine.")
+    in_editor("OLD", "Their")
+    user = pick(talk(SMALL), "Decide later")
+    user.check_files()
+    assert user.state.dialog is None
+    assert "Changed here and in the file" in save(user).state.dialog.title
+
+
+def reword(user, text):
+    return user.send("E", *"text", "enter", *text, "enter", "escape").settle()
+
+
+def test_undo_on_a_text_slide_takes_an_editors_change_back_before_ones_own():
+    TALK.write_text('slides = ["#a"]\n[slide.a]\ntitle = "A"\ntext = "one"\n')
+    user = reword(talk(), "mine")
+    in_editor('"A"', '"Theirs"')
+    user.check_files()
+    slide = user.state.decks.text_slide
+    assert slide.now.table == {"title": "Theirs", "text": "mine"}
+    user.press("u")
+    assert slide.now.table == {"title": "A", "text": "mine"}
+
+
+def test_a_new_text_slide_keeps_its_table_through_saving_and_undo():
+    TALK.write_text('slides = ["#a"]\n[slide.a]\ntext = "one"\n')
+    user = pick(talk().press("T"), "Add a text").press("escape")
+    reword(reword(user, "new"), "newer").press("w", "enter", "u", "w", "enter")
+    assert held()["slide"] == {"a": {"text": "one"}, "newer": {"text": "new"}}
+
+
+@pytest.mark.parametrize("is_own", [True, False])
+def test_a_slide_that_is_added_in_a_rehearsal_takes_none_of_its_options(is_own):
+    user = talk(SMALL)
+    if is_own:
+        pick(pick(user.press("T"), "Make this").press("right", "A"), "Add a new")
+    else:
+        user.press("right", "A")
+    pick(user.press("T"), "Save this deck").press("enter")
+    added = reading.load(["talk.toml" if is_own else "my-deck.toml"]).slides[-1].experiment
+    assert (added.kind.runs, added.kind.steps, added.entries[0].agent.epsilon) == (500, 100, 0.2)
+
+
+def test_a_deck_behind_a_symbolic_link_finds_the_files_beside_it():
+    Path("real").mkdir()
+    Path("real/one.toml").write_text(ONE)
+    Path("real/talk.toml").write_text('slides = ["one.toml"]')
+    TALK.symlink_to("real/talk.toml")
+    assert not reading.load(["talk.toml"]).faults()

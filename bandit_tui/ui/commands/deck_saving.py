@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from bandit_tui.decks import drafts, reading, saving
 from bandit_tui.decks.drafts import Draft
-from bandit_tui.decks.merging import Conflict
+from bandit_tui.decks.merging import Answers, Conflict
 from bandit_tui.decks.model import Deck
 from bandit_tui.errors import InputError
 from bandit_tui.ui import deck_files, slides
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands.saving import ask_path, write_experiment
-from bandit_tui.ui.deck_files import Answers
 from bandit_tui.ui.dialogs import Choice, Menu
 from bandit_tui.ui.open_decks import OWN_TITLE, OpenDeck
 from bandit_tui.ui.state import AppState
@@ -77,7 +76,7 @@ def save_deck(state: AppState, deck: OpenDeck) -> None:
 
     if not deck.slides:
         raise InputError(f"the deck is empty; {state.key('add-slide')} adds the screen to it")
-    own_file = deck.base.own_file if deck.is_single or not deck.base.alone else None
+    own_file = deck.base.own_file if deck.is_single else deck.base.own_deck_file
     about = "Only what you edited changes." if own_file else "One file that holds every slide."
     about += " Data files are copied beside it."
     ask_path(state, "Save the deck as", ".toml", about, write, own_file, name="my-deck")
@@ -96,9 +95,9 @@ def _store(draft: Draft, path: Path, answers: Answers) -> _Saved | Conflict | In
         if draft.base.is_saved_in(path) and os.path.lexists(path):
             return error
         theirs = replace(draft.base, stamps=())
-    merged, conflicts = drafts.caught_up(draft, theirs, answers)
-    if conflicts:
-        return conflicts[0]
+    merged = drafts.caught_up(draft, theirs, answers)
+    if merged.conflict:
+        return merged.conflict
     # A deck that has never had a title takes its file's name.
     untitled = merged.ours.title == OWN_TITLE and not theirs.sources
     saved = saving.save(theirs, replace(merged.ours, title="") if untitled else merged.ours, path)

@@ -107,11 +107,12 @@ def _add_new(state: AppState, deck: OpenDeck, is_text: bool) -> None:
     if not is_text:
         slide = reading.slide_of(from_table({"agents": ["epsilon-greedy"]}))
     place = deck.place + 1 if deck is state.decks.present else len(deck.slides)
-    show(state, deck, _insert(deck, slide, place), slide)
-    state.say(f"{state.key('add')} adds agents, and {state.key('words')} gives it words.")
+    show(state, deck, _insert(deck, slide, place))
     if is_text:
         state.say("")
         edit_words(state)
+    else:
+        state.say(f"{state.key('add')} adds agents, and {state.key('words')} gives it words.")
 
 
 def _retitle(state: AppState, deck: OpenDeck) -> None:

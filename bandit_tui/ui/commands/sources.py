@@ -19,7 +19,6 @@ from bandit_tui.ui.commands.decks import announce_broken
 from bandit_tui.ui.commands.saving import named
 from bandit_tui.ui.completion import complete_name, complete_path
 from bandit_tui.ui.data_files import with_data
-from bandit_tui.ui.deck_files import Opening
 from bandit_tui.ui.dialogs import Choice, Menu
 from bandit_tui.ui.state import AppState
 from bandit_tui.views.numbers import count
@@ -141,7 +140,7 @@ def open_file(state: AppState, name: str, options: Table) -> None:
     warnings: list[str] = []
     open_now = state.decks.drafts()
 
-    def load() -> tuple[Experiment | None, Opening | None]:
+    def load() -> tuple[Experiment | None, Draft | None]:
         if name and is_deck([name]):
             deck = reading.load([name], warn=warnings.append, lazily=True)
             return None, deck_files.prepared(Draft(deck, deck), open_now, deck)
@@ -149,7 +148,7 @@ def open_file(state: AppState, name: str, options: Table) -> None:
         verdict_of(experiment)  # Worked out here, so that no frame waits for it.
         return experiment, deck_files.prepared_alone(name, experiment, options, open_now)
 
-    def finish(loaded: tuple[Experiment | None, Opening | None]) -> None:
+    def finish(loaded: tuple[Experiment | None, Draft | None]) -> None:
         experiment, opening = loaded
         if experiment:
             state.open(experiment)
