@@ -89,7 +89,7 @@ def _entries(
         slides = slides[1:]
         if slide.is_lesson and slide.table == experiments.lesson_table(slide.source):
             entries.append(slide.source)
-        elif slide.table is None or (slide == was.get(slide.key) and (in_place or not slide.table)):
+        elif not slide.table or (in_place and slide == was.get(slide.key)):
             entries.append(_link(slide, path, tables))
         else:
             name = entry.removeprefix(INLINE)
@@ -110,7 +110,7 @@ def _link(slide: Slide, path: Path, tables: dict[str, Table]) -> str:
         return INLINE + name
     if slide.is_inline or slide.file is None or not slide.file.suffix:
         return slide.source
-    if slide.table is not None and not slide.table:
+    if slide.table == {}:  # A CSV file.
         return as_source(Path(_copied_beside(slide.file, path)))
     return as_source(Path(os.path.relpath(slide.file.resolve(), path.parent.resolve())))
 

@@ -183,12 +183,18 @@ class OpenDeck:
             slide.renew(was.get(edited.key, slide.read), edited)
             slides.append(slide)
         self.arrange(slides)
+        # Putting back a slide that has changed since would erase that change.
+        self.removed = [
+            (row, s) for row, s in self.removed if was.get(s.read.key, s.read) == s.read
+        ]
         self.base, self.title, self.taken = draft.base, draft.ours.title, draft.taken
         self.seen = draft.base.stamps
 
     def arrange(self, slides: list[OpenSlide]) -> None:
         """Take another order. The place stays with its slide, if that is still there."""
         present, self.slides = self.slide, slides
+        keys = {slide.kept.key for slide in slides}
+        self.removed = [(row, slide) for row, slide in self.removed if slide.kept.key not in keys]
         if present in slides:
             self.place = slides.index(present)
         self.place = max(0, min(self.place, len(slides) - 1))
@@ -248,7 +254,7 @@ class OpenDecks:
         for slide in deck.slides:
             if slide.read.key == name:
                 return deck, slide
-        deck.slides.append(OpenSlide(deck.base.by_key[name]))
+        deck.arrange([*deck.slides, OpenSlide(deck.base.by_key[name])])
         return deck, deck.slides[-1]
 
     def holder(self, tab: Tab) -> tuple[OpenDeck, OpenSlide] | None:

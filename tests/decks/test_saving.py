@@ -386,3 +386,25 @@ def test_a_deck_behind_a_symbolic_link_finds_the_files_beside_it():
     Path("real/talk.toml").write_text('slides = ["one.toml"]')
     TALK.symlink_to("real/talk.toml")
     assert not reading.load(["talk.toml"]).faults()
+
+
+def test_a_removed_slide_that_has_come_back_is_not_put_back_twice():
+    user = talk(SMALL).press("T", "d")
+    pick(pick(user, "Drop the unsaved"), "Drop them")
+    assert titles(user.press("T", "u")) == ["Two coins", "Second"]
+
+
+def test_putting_a_slide_back_does_not_erase_what_an_editor_made_of_it():
+    user = talk(SMALL).press("T", "d", "escape")
+    in_editor("OLD", "Their")
+    user.check_files()
+    save(pick(user, "Keep mine").press("T", "u", "escape"))
+    assert held()["slide"]["coins"]["caption"] == "Their caption."
+
+
+def test_a_table_of_data_that_is_added_in_a_rehearsal_is_saved_as_a_link():
+    Path("data.csv").write_text("A,B\n" + "1,0\n0,1\n1,1\n" * 5)
+    TALK.write_text('slides = ["data.csv"]')
+    user = talk(SMALL).send(lambda state: state.run("add-slide"))
+    pick(user.press("T"), "Save this deck").press("enter")
+    assert held(Path("my-deck.toml"))["slides"] == ["data.csv"]
