@@ -128,3 +128,11 @@ def test_a_newcomer_builds_eight_slides_and_plays_them_in_another_folder(monkeyp
         if number <= 4:  # The later ones are lessons, which have views of their own.
             assert there.state.tab.view.zoom == (number >= 3)
         there.send("n")
+
+
+def test_a_closed_index_takes_no_keys_after_a_late_click_on_it():
+    user = talk().press("T")
+    assert "Play from the start" in user.text
+    box = user.app.overlay.box
+    user.press("escape").app.screen.set_focus(box.keyboard)
+    assert titles(user.press("d").state.decks.present) == ["One", "Two", "Three"]

@@ -56,6 +56,9 @@ class Overlay:
         if self.box:
             self.box.display = True
             screen.set_focus(self.box.keyboard, scroll_visible=False)
+        elif screen.focused and not screen.focused.is_attached:
+            # A click on a box that has closed, before it is painted over, gives it the keys.
+            screen.set_focus(None)
 
     def show(self, state: AppState) -> None:
         if self.box and self.box.dialog is state.dialog:
