@@ -7,7 +7,7 @@ from abc import ABC
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, Literal, Self, dataclass_transform
 from weakref import WeakSet
 
 from bandit_tui.errors import USER_MODULES, InputError, at, is_ours, unknown
@@ -266,3 +266,18 @@ class FromFile(Component):
 
     def identity(self) -> tuple[object, ...]:
         return *super().identity(), self.checksum
+
+
+class FromCsv(FromFile):
+    """A problem made from a CSV file."""
+
+    header: int | None = param(
+        None,
+        low=0,
+        step=1,
+        help="The row that names the columns, or 0 for none; left out, it is found",
+    )
+    separator: str = param(
+        "", help="What stands between cells, such as ; or tab; left out, it is found"
+    )
+    decimal: Literal["auto", "point", "comma"] = param("auto", help="The decimal mark")

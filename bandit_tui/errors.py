@@ -3,11 +3,10 @@
 import shlex
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType
-from typing import NamedTuple
 
 # The modules that hold users' agents and problems.
 USER_MODULES: set[str] = set()
@@ -17,43 +16,41 @@ class InputError(ValueError):
     """Bad input. The message names the place, the cause and the fix."""
 
 
-class Choice(NamedTuple):
-    """One way to read a file: in words, and as the problem's parameters that settle it."""
-
-    words: str
-    params: Mapping[str, str | int | list[str]]
-
-    @property
-    def option(self) -> str:
-        """The parameters as they are typed after `-p`."""
-        return ",".join(f"{key}={_typed(value)}" for key, value in self.params.items())
-
-
-def _typed(value: str | int | list[str]) -> str:
-    if isinstance(value, list):
+def _typed(value: object) -> str:
+    if isinstance(value, list | tuple):
         return f"[{','.join(map(_typed, value))}]"
     return f'"{value}"' if "," in str(value) else str(value)
 
 
 class Ambiguous(InputError):
-    """A file that can be read in several ways. The app asks; the message lists the options."""
+    """A file that is not plainly one thing. The app asks; the message gives an option to paste."""
 
     def __init__(
-        self, question: str, choices: Sequence[Choice], place: str = "", lead: str = ""
+        self,
+        doubt: str,
+        guess: Mapping[str, object],
+        columns: str = "",
+        place: str = "",
+        lead: str = "",
     ) -> None:
-        """`lead` is the start of the whole option, where that is known."""
-        super().__init__(question, choices, place, lead)
-        self.lead = lead
-        self.question, self.choices, self.place = question, list(choices), place
+        """`guess` holds the problem's keys, and `lead` is the start of the whole option."""
+        super().__init__(doubt, guess, columns, place, lead)
+        self.doubt, self.guess, self.columns = doubt, dict(guess), columns
+        self.place, self.lead = place, lead
+
+    def with_words(self, place: str = "", lead: str = "") -> "Ambiguous":
+        return Ambiguous(
+            self.doubt, self.guess, self.columns, place + self.place, lead or self.lead
+        )
+
+    def lines(self) -> list[str]:
+        keys = ",".join(f"{key}={_typed(value)}" for key, value in self.guess.items())
+        option = f"-p {shlex.quote(self.lead + keys)}" if self.lead else f"add {keys} after -p"
+        lines = [f"{self.place}{self.doubt}", f"Its columns are {self.columns}."]
+        return [*lines, f"Best guess: {option}"] if keys else lines
 
     def __str__(self) -> str:
-        if self.lead:
-            ways = (
-                f"-p {shlex.quote(self.lead + way.option)} for {way.words}" for way in self.choices
-            )
-            return f"{self.place}{self.question} Give one of these: {'; '.join(ways)}"
-        options = "; ".join(f"{choice.option} for {choice.words}" for choice in self.choices)
-        return f"{self.place}{self.question} Add one of these to the keys after -p: {options}"
+        return " ".join(self.lines())
 
 
 class BugError(RuntimeError):
@@ -88,8 +85,7 @@ def at(place: str) -> Iterator[None]:
     try:
         yield
     except Ambiguous as error:
-        where = f"{place}: {error.place}"
-        raise Ambiguous(error.question, error.choices, where, error.lead) from None
+        raise error.with_words(place=f"{place}: ") from None
     except InputError as error:
         raise InputError(f"{place}: {error}") from error.__cause__
 

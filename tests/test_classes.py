@@ -5,7 +5,7 @@ import pytest
 
 from bandit_tui import InputError
 from bandit_tui.bandits.problems.classes import Classes
-from bandit_tui.files.examples import read_examples
+from bandit_tui.data.examples import read_examples
 from tests.helpers import agents, agrees, experiment
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_tui.experiments.data_verdict import Summary, judge, sample_of
+from bandit_tui.data.verdict import Summary, judge, sample_of
 from bandit_tui.pac.stopping import evidence, evidence_at_most, grid_for, threshold
 
 

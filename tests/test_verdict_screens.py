@@ -8,7 +8,7 @@ import pytest
 
 import bandit_tui
 from bandit_tui.cli.main import main
-from bandit_tui.experiments.data_words import rounded_up
+from bandit_tui.data.words import rounded_up
 from bandit_tui.files import data
 from tests.helpers import User
 

@@ -28,6 +28,8 @@ class Bandit(Component):
     """Arms with true means, and a rule that turns a mean and a draw of luck into a reward."""
 
     _role: ClassVar[str] = "problem"
+    # Whether its means are those of a sample, and so only estimate the truth.
+    means_are_sampled: ClassVar[bool] = False
     _reserved: ClassVar[Mapping[str, str]] = PROBLEM_KEYS
 
     @property

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.cli import arguments
 from bandit_tui.cli.arguments import Options
-from bandit_tui.components import Component
+from bandit_tui.components import Component, FromCsv
 from bandit_tui.decks.model import Deck
 from bandit_tui.decks.reading import built
 from bandit_tui.errors import Ambiguous, InputError
@@ -19,7 +18,7 @@ class _LargeFileError(Exception):
 
 
 def _attach_if_small(problem: Component, folder: Path) -> Component:
-    if isinstance(problem, RewardTable) and is_large(problem, folder):
+    if isinstance(problem, FromCsv) and is_large(problem, folder):
         raise _LargeFileError
     return attach(problem, folder)
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
+from bandit_tui import data
 from bandit_tui.cli import printing
 from bandit_tui.decks.showing import selected_in, view_of
-from bandit_tui.experiments.data_words import simulation_caveat
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.verdicts import Ruling
 from bandit_tui.figures.played import Played, rulings
@@ -72,7 +72,7 @@ def _body(context: ViewContext, width: int) -> list[Line]:
     )
     lines = wrap(experiment.notes.cited, width)
     lines += wrap(f"{experiment.problem_label}; {settings}", width, "faint")
-    if caveat := simulation_caveat(experiment):
+    if caveat := data.words.simulation_caveat(experiment):
         lines += wrap(f"{capital(caveat)}.", width, "warn")
     lines += wrap(problem_note(experiment.problem), width, "warn")
     lines += view.draw(context, width, view.printed_height(experiment))

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from pathlib import Path
 
-from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.cli import arguments
+from bandit_tui.data import has_verdict, reporting
 from bandit_tui.decks import exports as deck_exports
 from bandit_tui.decks.model import Deck, Slide
 from bandit_tui.decks.playing import play
@@ -21,7 +21,6 @@ from bandit_tui.files.destinations import check_destination, inputs_of
 from bandit_tui.files.disk import expand
 from bandit_tui.files.experiments import file_of
 from bandit_tui.files.exports import Exported
-from bandit_tui.files.progress import reporting
 from bandit_tui.work.runner import Runner, pool_for
 
 # Seconds of work before a progress bar appears.
@@ -44,7 +43,7 @@ def _run_experiment(options: arguments.Options) -> int:
         experiment = arguments.experiment(options)
     taken = inputs_of(experiment, options.plugin, file_of(options.source))
     paths = _destinations(options, taken, exports.form_of)
-    if _verdict_is_early(options) and isinstance(experiment.problem, RewardTable):
+    if _verdict_is_early(options) and has_verdict(experiment.problem):
         from bandit_tui.cli.reporting import print_verdict
 
         print_verdict(experiment)

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from bandit_tui.decks.picture import Picture
 from bandit_tui.decks.showing import arms_lines, position_of, selected_in, view_of
 from bandit_tui.decks.text_blocks import text_blocks
+from bandit_tui import data
+from bandit_tui.data import verdict_of
 from bandit_tui.errors import printable
-from bandit_tui.experiments.data_verdict import verdict_of
-from bandit_tui.experiments.data_words import flag, in_brief, simulation_caveat
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.saved_view import usable_view
 from bandit_tui.experiments.verdicts import Ruling
@@ -156,10 +156,10 @@ def _verdict(results: Results) -> list[Paragraph]:
     verdict = verdict_of(results.experiment)
     if verdict is None:
         return []
-    words = in_brief(verdict)
-    if caveat := simulation_caveat(results.experiment):
+    words = data.words.in_brief(verdict)
+    if caveat := data.words.simulation_caveat(results.experiment):
         words += f" Note that {caveat}."
-    return [Paragraph(words, label=flag(verdict).capitalize())]
+    return [Paragraph(words, label=data.words.flag(verdict).capitalize())]
 
 
 def _setting(results: Results) -> str:

@@ -8,12 +8,11 @@ from typing import Generic, NamedTuple
 
 import numpy as np
 
-from bandit_tui import __version__
+from bandit_tui import __version__, data
 from bandit_tui.components import FromFile
+from bandit_tui.data import verdict_of
 from bandit_tui.experiments.axes import describe
 from bandit_tui.experiments.claims import Claim
-from bandit_tui.experiments.data_verdict import verdict_of
-from bandit_tui.experiments.data_words import exported_guarantee, simulation_caveat
 from bandit_tui.experiments.experiment import Experiment, Point
 from bandit_tui.experiments.kind import A_co, K_co, P_co, R
 from bandit_tui.experiments.margins import RunValues
@@ -104,7 +103,9 @@ class Results(Generic[K_co, P_co, A_co, R]):
     def _qualified(self, fields: Fields) -> Fields:
         if "guarantee" not in fields:
             return fields
-        return fields | {"guarantee": exported_guarantee(self.experiment, str(fields["guarantee"]))}
+        return fields | {
+            "guarantee": data.words.exported_guarantee(self.experiment, str(fields["guarantee"]))
+        }
 
     def _place_fields(self, point: Point) -> Fields:
         fields: Fields = {"at": dict(point.at)} | point.job.kind.facts(point.job.problem)
@@ -136,7 +137,7 @@ class Results(Generic[K_co, P_co, A_co, R]):
         notes = [
             note for place in self.experiment.places.values() for note in place.problem.caveats()
         ]
-        if caveat := simulation_caveat(self.experiment):
+        if caveat := data.words.simulation_caveat(self.experiment):
             notes.append(caveat)
         fields["notes"], fields["names"] = list(dict.fromkeys(notes)), problem.names()
         fields["claims"] = self.claim_fields()

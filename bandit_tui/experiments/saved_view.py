@@ -1,7 +1,7 @@
 """Between an experiment's `[view]` table, which has names, and the settings that views follow."""
 
 from bandit_tui.bandits.problem import Bandit
-from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.data import has_verdict
 from bandit_tui.errors import InputError, unknown
 from bandit_tui.experiments.chart_order import mdp_charts
 from bandit_tui.experiments.compare.kind import Compare
@@ -47,7 +47,7 @@ def check_view(experiment: Experiment) -> None:
         raise InputError("inspect works only in the kind compare")
     if view.arms and not isinstance(experiment.problem, Bandit):
         raise InputError("arms works only on a bandit problem")
-    if view.verdict and not isinstance(experiment.problem, RewardTable):
+    if view.verdict and not has_verdict(experiment.problem):
         raise InputError("verdict works only on the problem table")
 
 
@@ -59,7 +59,7 @@ def usable_view(experiment: Experiment) -> SavedView:
         agent=min(view.agent, len(experiment.entries)),
         inspect=view.inspect and isinstance(experiment.kind, Compare) and not experiment.axes,
         arms=view.arms and isinstance(experiment.problem, Bandit) and not is_study(experiment),
-        verdict=view.verdict and isinstance(experiment.problem, RewardTable),
+        verdict=view.verdict and has_verdict(experiment.problem),
     )
 
 

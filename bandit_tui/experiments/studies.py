@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
-from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.bandits.problem import Bandit
 from bandit_tui.components import Component
 from bandit_tui.experiments.axes import ParamAxis
 from bandit_tui.experiments.experiment import Experiment, Point
@@ -80,7 +80,7 @@ def measures_of(experiment: Experiment) -> list[Measure]:
 
 
 def heading(measure: Measure, problem: Component) -> str:
-    if measure == OPTIMAL and isinstance(problem, RewardTable):
+    if measure == OPTIMAL and isinstance(problem, Bandit) and problem.means_are_sampled:
         return terms_for(problem).optimal_pulls
     return measure.label[0].upper() + measure.label[1:]
 

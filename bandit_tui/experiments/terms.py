@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bandit_tui.bandits.contextual import ContextualBandit
-from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.bandits.problem import Bandit
 from bandit_tui.components import Component
 
 
@@ -35,7 +35,7 @@ _SAMPLED = Terms(
 def terms_for(problem: Component) -> Terms:
     if isinstance(problem, ContextualBandit):
         return _BY_CONTEXT
-    return _SAMPLED if isinstance(problem, RewardTable) else _KNOWN
+    return _SAMPLED if isinstance(problem, Bandit) and problem.means_are_sampled else _KNOWN
 
 
 def chart_title(metric: str, problem: Component) -> str:

@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from bandit_tui import data
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.experiments.chart_order import PAC_CHARTS, PAC_SAMPLES, PAC_SCALING
-from bandit_tui.experiments.data_words import shown_guarantee
 from bandit_tui.experiments.experiment import Point
 from bandit_tui.experiments.pac.kind import Pac
 from bandit_tui.experiments.pac.record import PacFrame, PacRecord
@@ -66,7 +66,7 @@ def _samples(axes: Axes, results: PacResults) -> None:
     for index in drawn_points(experiment):
         point, runs = experiment.points[index], results.records[index].all_runs
         guarantee = experiment.kind.guarantee(point.job.problem, point.job.agent)
-        guarantee = shown_guarantee(experiment, guarantee)
+        guarantee = data.words.shown_guarantee(experiment, guarantee)
         methods.append(MethodRuns(point.label, slot_of(experiment, index), guarantee, runs))
     draw_samples(axes, methods, float(runs.lower_bound.mean()))
 

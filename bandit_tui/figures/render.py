@@ -11,8 +11,8 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from bandit_tui.experiments.data_verdict import verdict_of
-from bandit_tui.experiments.data_words import flag, in_brief, undecided
+from bandit_tui import data
+from bandit_tui.data import verdict_of
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.studies import is_study
 from bandit_tui.figures.fonts import OWN_FONT, fonts_for
@@ -36,8 +36,10 @@ def draw_titled(page: Figure, results: Results, screen: OnScreen) -> None:
     draw(page, results, screen)
     lines = [wrapped(results.experiment.notes.title, 65)]
     if verdict := verdict_of(results.experiment):
-        lines.append(wrapped(f"{flag(verdict).capitalize()}: {in_brief(verdict)}", 75))
-    if undecided(results.experiment):
+        lines.append(
+            wrapped(f"{data.words.flag(verdict).capitalize()}: {data.words.in_brief(verdict)}", 75)
+        )
+    if data.words.undecided(results.experiment):
         lines.append("Simulated from the file's rows, and no evidence about the real arms.")
     if title := "\n".join(lines).strip():
         page.suptitle(title, fontsize=10 if verdict else 11)

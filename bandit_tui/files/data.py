@@ -9,12 +9,10 @@ from typing import NamedTuple
 from bandit_tui.bandits.problems.classes import Classes, Examples
 from bandit_tui.bandits.problems.table import RewardTable, Rows
 from bandit_tui.components import Component, FromFile
+from bandit_tui.data import read_examples, read_log, read_rewards
 from bandit_tui.errors import at
 from bandit_tui.files.disk import expand, read_bytes
-from bandit_tui.files.examples import read_examples
-from bandit_tui.files.logs import read_log
 from bandit_tui.files.models import read_model, read_model_file
-from bandit_tui.files.rewards import read_rewards
 from bandit_tui.mdp.worlds.mdp_file import MdpFile, ModelFile
 from bandit_tui.mdp.worlds.mdp_log import Log, MdpLog
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import Component, FromFile
+from bandit_tui.data import simulations
 from bandit_tui.errors import Ambiguous, InputError, at
-from bandit_tui.experiments import catalog, replays, serialize
+from bandit_tui.experiments import catalog, serialize
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.pac.kind import Pac
 from bandit_tui.experiments.serialize import Table
@@ -45,7 +46,7 @@ def _read(problem: Component, attach: Callable[[Component, Path], Component]) ->
     try:
         return attach(problem, Path())
     except Ambiguous as doubt:
-        raise Ambiguous(doubt.question, doubt.choices, doubt.place, lead) from None
+        raise doubt.with_words(lead=lead) from None
     except InputError as error:
         if asked := [key for key in RewardTable.params if f" {key}=" in str(error)]:
             keys = ",".join(f"{key}=..." for key in asked)
@@ -62,19 +63,6 @@ def _kind(options: Table) -> str:
     return Pac.name if own else Compare.name
 
 
-def suited(problem: RewardTable, kind: str, steps: object = None) -> Table:
-    """The settings and agents for a table on a tab. Empty if that kind has none of its own."""
-    if kind == Pac.name:
-        return replays.halting(problem)
-    if kind != Compare.name:
-        return {}
-    horizon = replays.horizon_for(problem)
-    # A list of steps gives no one length for the test to take its share of.
-    if steps is not None and not str(steps).startswith("["):
-        horizon = Compare.params["steps"].read(steps)
-    return replays.savings(problem, horizon)
-
-
 def table_experiment(
     source: str,
     options: Table,
@@ -83,9 +71,11 @@ def table_experiment(
 ) -> Table:
     """It opens on the verdict. `agents_for` gives a kind's usual agents."""
     kind, problem = _kind(options), _read(_problem(source, options), attach)
-    assert isinstance(problem, RewardTable)
+    steps = options.get("steps")
     with at(source):
-        table = suited(problem, kind, options.get("steps"))
+        # A list of steps gives no one length for the test to take its share of.
+        is_one = steps is not None and not str(steps).startswith("[")
+        table = simulations(problem, kind, Compare.params["steps"].read(steps) if is_one else None)
     if not table and "agents" not in options:
         table = {"agents": agents_for(kind)}
     table["title"] = Path(source).name

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Literal, TypeGuard
 
 import numpy as np
 
-from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.components import Component
+from bandit_tui.data import table_from_columns
 from bandit_tui.errors import Ambiguous, InputError, at, quoted, unknown
 from bandit_tui.experiments.report import Fields, Row
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.stats import Estimate
-from bandit_tui.files.columns import table_from_columns
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -87,7 +87,7 @@ def with_frame_read(problem: object) -> object:
         return _table_of(frame, params)
 
 
-def _table_of(frame: "DataFrame", params: Mapping[str, object]) -> RewardTable:
+def _table_of(frame: "DataFrame", params: Mapping[str, object]) -> Component:
     # After groupby or set_index, the arms' names are in the index.
     index = frame.index
     levels = [index.get_level_values(level) for level in range(index.nlevels)]
@@ -105,7 +105,5 @@ def _table_of(frame: "DataFrame", params: Mapping[str, object]) -> RewardTable:
     try:
         return table_from_columns(columns, **params)
     except Ambiguous as error:
-        ways = "; ".join(f"{dict(way.params)} for {way.words}" for way in error.choices)
-        raise InputError(
-            f"{error.question} Give problem={{'data': frame, ...}} with one of these: {ways}"
-        ) from None
+        keys = "".join(f", {key!r}: {value!r}" for key, value in error.guess.items())
+        raise InputError(f"{error.doubt} Best guess: problem={{'data': frame{keys}}}") from None

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from bandit_tui.bandits.problems.table import RewardTable
-from bandit_tui.experiments import data_words
-from bandit_tui.experiments.data_verdict import ArmReading, DataVerdict, verdict_of
+from bandit_tui import data
+from bandit_tui.data import ArmReading, DataVerdict, verdict_of
 from bandit_tui.experiments.report import Fields
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.stats import Estimate
@@ -40,8 +39,8 @@ def summary(results: Results) -> list[Block]:
     blocks: list[Block] = []
     if experiment.notes.title:
         blocks.append(Sentence(experiment.notes.title, bold=True))
-    if isinstance(experiment.problem, RewardTable) and (verdict := verdict_of(experiment)):
-        blocks += _data(verdict, experiment.problem)
+    if verdict := verdict_of(experiment):
+        blocks += _data(verdict)
     settings = ", ".join(
         f"{key} {value}"
         for key, value in experiment.values_of("settings").items()
@@ -49,13 +48,13 @@ def summary(results: Results) -> list[Block]:
     )
     blocks.append(Sentence(f"Simulated on {experiment.problem_label}; {settings}"))
     blocks += [Sentence(f"Note: {note}") for note in experiment.problem.caveats()]
-    if caveat := data_words.simulation_caveat(experiment):
+    if caveat := data.words.simulation_caveat(experiment):
         blocks.append(Sentence(f"Note: {caveat}"))
     agents = results.agent_fields()
     for agent, report in zip(agents, results.reports, strict=True):
         if "guarantee" in agent:
             own = str(report.fields()["guarantee"])
-            agent["guarantee"] = data_words.shown_guarantee(experiment, own)
+            agent["guarantee"] = data.words.shown_guarantee(experiment, own)
         if standing := getattr(report, "standing", None):
             agent["verdict"] = verdict_words(standing)
     if (gain := experiment.kind.facts(experiment.problem).get("gain")) is not None:
@@ -80,24 +79,23 @@ def deck_summary(title: str, slides: Sequence[Played]) -> list[Block]:
     return blocks
 
 
-def _data(verdict: DataVerdict, table: RewardTable) -> list[Block]:
-    is_rate = data_words.is_rate(verdict)
-    best_first = sorted(verdict.arms, key=lambda arm: -arm.mean)
+def _data(verdict: DataVerdict) -> list[Block]:
+    is_rate = verdict.is_rate
+    best_first = verdict.best_first
     rows = [_arm_row(arm, is_rate) for arm in best_first[:MOST_ROWS]]
-    sentences = [data_words.outlook(verdict), data_words.fixed_size(verdict)]
+    sentences = [data.words.outlook(verdict), data.words.fixed_size(verdict)]
     if verdict.runner_up is not None:
-        sentences.insert(0, data_words.risk(verdict))
+        sentences[:0] = [data.words.measured(verdict), *verdict.doubts, data.words.risk(verdict)]
     if verdict.p_value is not None and not verdict.decided:
-        sentences.append(data_words.WHY_THEY_DIFFER)
+        sentences.append(data.words.WHY_THEY_DIFFER)
     if verdict.decided:
-        sentences.append(data_words.ASSUMED)
-    if not is_rate and math.isfinite(verdict.within):
-        sentences.append(data_words.WHY_APPROXIMATE)
+        sentences.append(data.words.ASSUMED)
+    sentences += [data.words.why_approximate(verdict), data.words.bandit(verdict)]
     if len(best_first) > len(rows):
         sentences.append(f"The table has the best {len(rows)} of {len(best_first):,} arms.")
     return [
-        Sentence(f"{data_words.flag(verdict)}: {data_words.standing(verdict)}", bold=True),
-        Sentence(f"Read as {table.reading.words}."),
+        Sentence(f"{data.words.flag(verdict)}: {data.words.standing(verdict)}", bold=True),
+        Sentence(f"Read as {verdict.reading}."),
         Table(["Arm", "Samples", "Rate" if is_rate else "Mean", "Interval"], rows),
         *(Sentence(text) for text in sentences if text),
         Sentence(""),

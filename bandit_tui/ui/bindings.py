@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from textual.binding import Binding
 
-from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.data import has_verdict
 from bandit_tui.ui.actions import key_name
 from bandit_tui.ui.link import textual_key
 from bandit_tui.ui.state import AppState
@@ -46,7 +46,7 @@ def _hints(state: AppState) -> list[tuple[int, Binding]]:
             hints.append((0, _binding(pair[-1], name, word, "".join(map(key_name, pair)))))
     # A sweep has a point to open, and anything else may be swept.
     idle = "to-sweep" if state.tab.experiment.axes else "to-compare"
-    if isinstance(state.tab.experiment.problem, RewardTable) and (keys := state.keys["verdict"]):
+    if has_verdict(state.tab.experiment.problem) and (keys := state.keys["verdict"]):
         hints.append((0, _binding(keys[0], "verdict", "verdict")))
     for action in state.actions():
         if action.brief and action.name != idle and (keys := state.keys[action.name]):

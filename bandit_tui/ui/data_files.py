@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 from bandit_tui.components import Component, FromFile
+from bandit_tui.data import reporting
 from bandit_tui.errors import Ambiguous, InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.files.data import Watcher, attach, is_large
-from bandit_tui.files.progress import reporting
 from bandit_tui.ui.dialogs import Choice, Menu
 from bandit_tui.work.pools import Processes
 
@@ -41,11 +41,7 @@ _READING: ContextVar[FileReading] = ContextVar("reading")
 
 
 def menu_for(doubt: Ambiguous, answer: Callable[[Mapping[str, object]], None]) -> Menu:
-    about = f"{doubt.place}{doubt.question}"
-    choices = [
-        Choice(way.words, way.option, partial(answer, way.params), about) for way in doubt.choices
-    ]
-    return Menu("How should the file be read?", choices)
+    return Menu(doubt.doubt, [Choice("Best guess", "", partial(answer, doubt.guess))])
 
 
 def _attach_or_refuse(problem: Component, folder: Path, meter: Path) -> Component | InputError:

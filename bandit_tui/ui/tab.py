@@ -5,7 +5,7 @@ from collections import Counter, deque
 from enum import IntEnum
 from typing import NamedTuple
 
-from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.data import has_verdict
 from bandit_tui.experiments.axes import Owner
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Entry, Experiment
@@ -146,7 +146,7 @@ class Tab:
     @property
     def on_verdict(self) -> bool:
         """Whether the verdict on a table's data stands in place of the simulations."""
-        return self._verdict and isinstance(self.experiment.problem, RewardTable)
+        return self._verdict and has_verdict(self.experiment.problem)
 
     def turn_to(self, verdict: bool) -> None:
         self._verdict = verdict

@@ -1,4 +1,4 @@
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from bandit_tui.arrays import Floats, Ints, Rng
 from bandit_tui.bandits.contextual import ContextualBandit
 from bandit_tui.bandits.rewards import Bounded
-from bandit_tui.components import FromFile
+from bandit_tui.components import FromCsv
 from bandit_tui.params import param
 
 
@@ -22,7 +22,7 @@ class Examples(NamedTuple):
     notes: list[str]
 
 
-class Classes(FromFile, ContextualBandit, name="classes"):
+class Classes(FromCsv, ContextualBandit, name="classes"):
     """Your own labelled rows, from a CSV file. Each label is an arm, and the right one pays 1.
 
     Each step draws a row, with replacement, and shows its other columns as the context: numbers
@@ -32,10 +32,6 @@ class Classes(FromFile, ContextualBandit, name="classes"):
 
     path: str = param("", help="A CSV file with a row for each example")
     label: str = param("label", help="The column that holds the right answer")
-    header: int | None = param(
-        None, low=1, step=1, help="The row that names the columns; left out, it is found"
-    )
-    decimal: Literal["auto", "point", "comma"] = param("auto", help="The decimal mark")
 
     @property
     def examples(self) -> Examples:

@@ -1,13 +1,13 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints, Rng
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.rewards import Bounded, origin_for
-from bandit_tui.components import FromFile
+from bandit_tui.components import FromCsv
 from bandit_tui.params import items, param
 
 
@@ -28,13 +28,19 @@ class Tally(NamedTuple):
 class Reading(NamedTuple):
     """How a file was read, for its user to check."""
 
-    shape: Literal["counts", "log", "columns"]
     # The shape and the columns used, as in "a log, with arms in variant and rewards in bought".
     words: str
-    # What was left out, and what looks wrong.
-    notes: Sequence[str] = ()
-    # Whether the totals mislead, since the split and the rates both changed over time.
-    confounded: bool = False
+    # The reward's name, if it has one. Where lower is better, the rows hold it turned over.
+    measure: str
+    better: Literal["higher", "lower"] | None
+    # For each arm: its samples, and how many plain samples would tell as much about its mean.
+    samples: Ints
+    worth: Floats
+    # Whether rows are weighted, so as to compare the arms within groups.
+    is_adjusted: bool
+    # What was left out or looks wrong, and the reasons to decide nothing.
+    notes: Sequence[str]
+    doubts: Sequence[str]
 
 
 class Rows(NamedTuple):
@@ -125,12 +131,14 @@ def _read_names(raw: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in bare if name))
 
 
-class RewardTable(FromFile, Bandit, name="table"):
+class RewardTable(FromCsv, Bandit, name="table"):
     """Your own data, from a CSV file. A pull draws one of the arm's rows, with replacement.
 
     The file holds counts of trials and successes, a log with an arm and a reward in each row, or a
     column per arm. Simulations are about the rows given, not about what they were sampled from.
     """
+
+    means_are_sampled: ClassVar[bool] = True
 
     path: str = param("", help="A CSV file: counts, a log, or a column per arm")
     arm: str = param("arm", help="In a log, the column that names the arm")
@@ -143,10 +151,17 @@ class RewardTable(FromFile, Bandit, name="table"):
     columns: tuple[str, ...] = param(
         (), parse=_read_names, help="The columns that are arms; left out, all but ids"
     )
-    header: int | None = param(
-        None, low=1, step=1, help="The row that names the columns; left out, it is found"
+    better: Literal["higher", "lower"] | None = param(
+        None, help="Which way the reward is better; left out, only a name such as revenue tells"
     )
-    decimal: Literal["auto", "point", "comma"] = param("auto", help="The decimal mark")
+    unit: str = param(
+        "", help="The column that names who was randomised, if they have several rows"
+    )
+    by: tuple[str, ...] = param((), parse=_read_names, help="Columns to compare the arms within")
+    ignore: tuple[str, ...] = param((), parse=_read_names, help="Columns that play no part")
+    blank: Literal["zero", "skip"] | None = param(None, help="What an empty reward means")
+    pays: str = param("", help="Where the rewards are two words, the one that counts as 1")
+    split: tuple[float, ...] = param((), above=0, help="The planned shares, one for each arm")
     risk: float | None = param(
         None, low=1e-12, high=0.5, help="The verdict's chance of error; left out, delta or 0.05"
     )
@@ -162,8 +177,8 @@ class RewardTable(FromFile, Bandit, name="table"):
 
     @property
     def counts(self) -> Ints:
-        """How many rewards each arm has."""
-        return self.rows.sizes
+        """How many samples each arm has."""
+        return self.reading.samples
 
     @property
     def means(self) -> Floats:

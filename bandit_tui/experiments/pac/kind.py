@@ -17,11 +17,11 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.halting import Halting
 from bandit_tui.experiments.kind import import_all
 from bandit_tui.experiments.measures import SAMPLES, Measure, Theory, finite
-from bandit_tui.experiments.pac.defaults import usual_epsilon
 from bandit_tui.experiments.pac.record import PacFrame, PacRecord, PacRuns
 from bandit_tui.experiments.pac.report import PacReport
 from bandit_tui.experiments.pac.task import PacTask
 from bandit_tui.pac import methods
+from bandit_tui.pac.defaults import usual_epsilon
 from bandit_tui.pac.method import Method
 from bandit_tui.params import param
 

@@ -1,6 +1,6 @@
 from typing import ClassVar, Literal, NamedTuple
 
-from bandit_tui.components import FromFile
+from bandit_tui.components import FromCsv
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.building import MAX_STATES
 from bandit_tui.mdp.experience import Experience
@@ -18,7 +18,7 @@ class Log(NamedTuple):
     notes: list[str]
 
 
-class MdpLog(FromFile, World, name="mdp-log"):
+class MdpLog(FromCsv, World, name="mdp-log"):
     """Your own log of experience, for robust. Its true model is unknown.
 
     A CSV file with the columns state, action, reward and next_state, and perhaps done.
@@ -37,7 +37,6 @@ class MdpLog(FromFile, World, name="mdp-log"):
     low: float = param(0.0, step=1, help="The lowest reward possible")
     high: float = param(1.0, step=1, help="The highest reward possible")
     behaviour: Literal["unknown", "uniform"] = param("unknown", help="The policy that made the log")
-    decimal: Literal["auto", "point", "comma"] = param("auto", help="The decimal mark")
     state: str | None = param(None, help="The column of states, if its name is unusual")
     action: str | None = param(None, help="The column of actions")
     reward: str | None = param(None, help="The column of rewards")

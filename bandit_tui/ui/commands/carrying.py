@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import Component
+from bandit_tui.data import has_verdict, simulations, with_its_delta
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.catalog import KINDS
-from bandit_tui.experiments.data_verdict import DEFAULT_DELTA, verdict_of
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.notes import Notes
 from bandit_tui.experiments.serialize import from_table, read_problem
 from bandit_tui.experiments.try_plan import TryPlan
 from bandit_tui.experiments.view_settings import SavedView
 from bandit_tui.files.experiments import first_lesson, load
-from bandit_tui.files.table_source import suited
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import Tab
 
@@ -24,34 +22,23 @@ def _is_own(tab: Tab) -> bool:
     experiment = tab.experiment
     if experiment.lists_of("problem"):
         return False
-    if isinstance(experiment.problem, RewardTable) or experiment.problem != tab.opened.problem:
+    if has_verdict(experiment.problem) or experiment.problem != tab.opened.problem:
         return True
     usual = read_problem(experiment.kind.default_problem)
     return not experiment.notes.title and experiment.problem != usual
 
 
-def _carried(experiment: Experiment) -> Component:
-    """Its problem. A table takes PAC's delta along, so that its verdict is the same everywhere."""
-    problem, verdict = experiment.problem, verdict_of(experiment)
-    if not isinstance(problem, RewardTable) or verdict is None or verdict.delta == DEFAULT_DELTA:
-        return problem
-    risk = min(verdict.delta, RewardTable.params["risk"].high)
-    return problem.edit(risk=risk).attach(problem.data, problem.checksum)
-
-
 def should_carry(state: AppState, kind: str) -> bool:
-    problem, there = _carried(state.tab.experiment), state.tabs.get(kind)
+    problem, there = with_its_delta(state.tab.experiment), state.tabs.get(kind)
     if not (isinstance(problem, KINDS[kind].problem_type) and _is_own(state.tab)):
         return False
     if there is None:
         return True
-    return there.experiment == there.opened and _carried(there.experiment) != problem
+    return there.experiment == there.opened and with_its_delta(there.experiment) != problem
 
 
 def _moved(problem: Component, there: Experiment) -> Experiment:
-    if isinstance(problem, RewardTable) and (table := suited(problem, there.kind.name)):
-        if problem.risk is not None and "delta" in there.kind.params:
-            table["delta"] = problem.risk
+    if table := simulations(problem, there.kind.name):
         return from_table(table | {"problem": problem})
     # What it said about its own problem would not be true of this one.
     axes = tuple(axis for axis in there.axes if axis.owner != "problem")
@@ -61,7 +48,7 @@ def _moved(problem: Component, there: Experiment) -> Experiment:
 
 def carry(state: AppState, kind: str) -> None:
     """Go to a tab with the present problem. Undo brings back the one that was there."""
-    problem, tab = _carried(state.tab.experiment), state.tabs.get(kind)
+    problem, tab = with_its_delta(state.tab.experiment), state.tabs.get(kind)
 
     def prepare() -> Callable[[], None]:
         there = tab.experiment if tab else load(first_lesson(kind))

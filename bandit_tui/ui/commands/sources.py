@@ -5,10 +5,10 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from bandit_tui.data import verdict_of
 from bandit_tui.decks import drafts, reading
 from bandit_tui.decks.drafts import Draft, Kept
 from bandit_tui.decks.listing import is_deck
-from bandit_tui.experiments.data_verdict import verdict_of
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.serialize import Table, from_table
 from bandit_tui.files import course, experiments, recent

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.data import has_verdict
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.pac.why import capital
@@ -19,7 +19,7 @@ _ANYWHERE = ("verdict", "theme", "present", "back", "undo")
 def turn(state: AppState) -> None:
     tab = state.tab
     problem = tab.experiment.problem
-    if isinstance(problem, RewardTable):
+    if has_verdict(problem):
         tab.turn_to(verdict=not tab.on_verdict)
         state.say("")
     elif notes := problem.caveats():

@@ -1,6 +1,6 @@
 """Under the results: the slide's claims, its caption, its Try line, and the hint."""
 
-from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.data import verdict_of
 from bandit_tui.params import glimpse
 from bandit_tui.ui.actions import key_name
 from bandit_tui.ui.slide_words import Words, words_of
@@ -47,8 +47,6 @@ def _invitation(state: AppState, width: int) -> list[Line]:
     if state.blank or state.decks.text_slide:
         return [[]]
     words = f"Press {state.key('verdict')} for the simulations."
-    if state.tab.experiment.kind.name == "compare":
-        words = f"What would a bandit save? {words}"
     return _clip(Span(words, "accent"), width, 1)
 
 
@@ -95,9 +93,9 @@ def _slide(state: AppState, words: Words, width: int, height: int) -> list[Line]
 
 def _caption(words: Words, weight: str) -> Span:
     caption, about = words.experiment.notes.caption, problem_note(words.experiment.problem)
-    problem = words.experiment.problem
+    verdict = verdict_of(words.experiment)
     explained = caption and not words.outdated
-    if isinstance(problem, RewardTable) and explained and not problem.reading.notes:
+    if verdict and explained and not verdict.notes:
         # The verdict has it all, one key away.
         about = ""
     if words.outdated:

@@ -10,7 +10,6 @@ from bandit_tui.bandits.guards import suspecting
 from bandit_tui.bandits.luck import starting_means
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.problems.gaussian import Gaussian
-from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.bandits.testbed import Testbed
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.kind import Job, Kind
@@ -39,9 +38,10 @@ def _normal_quantiles() -> Floats:
 @lru_cache(maxsize=64)
 def rewards_of(problem: Bandit, arm: int, mean: float) -> Floats:
     """Equally likely rewards, in order. A user's problem can only be sampled."""
-    if isinstance(problem, RewardTable) and not problem.is_plugin:
-        draws = min(int(problem.counts[arm]), _MOST_ROWS)
-        return problem.rows.reward(np.full(draws, arm), (np.arange(draws) + 0.5) / draws)
+    if problem.means_are_sampled and not problem.is_plugin:
+        # Its luck is a reward's place among the arm's, from the lowest.
+        places = (np.arange(_MOST_ROWS) + 0.5) / _MOST_ROWS
+        return problem.pay(np.full(_MOST_ROWS, arm), np.full(_MOST_ROWS, mean), places)
     if isinstance(problem, Gaussian) and not problem.is_plugin:
         noise = problem.noises[arm] if problem.noises else problem.noise
         return mean + noise * _normal_quantiles()
@@ -61,7 +61,7 @@ def check_shown(problem: Bandit) -> None:
 
 def why_fixed(problem: Bandit) -> str:
     """Why its means cannot be set; empty if they can."""
-    if isinstance(problem, RewardTable):
+    if problem.means_are_sampled:
         return "These means come from the file's rows, so edit the file to change them."
     if not isinstance(problem, Testbed) or type(problem).draw_means is not Testbed.draw_means:
         return f"The code of {problem.name} decides these means, so they cannot be set here."

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from typing_extensions import TypeVar
 
-from bandit_tui.experiments.data_words import SIMULATED, shown_guarantee
+from bandit_tui import data
 from bandit_tui.experiments.halting import Halting, RunResults, Runs, S, U
 from bandit_tui.experiments.kind import A, P
 from bandit_tui.pac.why import capital
@@ -21,7 +21,7 @@ _STYLES = {
     "proven": "good",
     "exact": "good",
     "heuristic": "warn",
-    SIMULATED: "warn",
+    data.words.SIMULATED: "warn",
     "none": "muted",
 }
 
@@ -39,7 +39,9 @@ def audit_board(
         if not runs:
             rows.append(Row(item, [item.name(), item.waiting()]))
             continue
-        guarantee = shown_guarantee(context.experiment, kind.guarantee(problem, item.agent))
+        guarantee = data.words.shown_guarantee(
+            context.experiment, kind.guarantee(problem, item.agent)
+        )
         # Being stopped says nothing against a method that never aims to halt.
         aims_to_halt = guarantee != "none" and not (spends_budget and spends_budget(item.agent))
         cut_short = aims_to_halt and runs.stopped > 0

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_tui.experiments.data_verdict import ArmReading, DataVerdict
-from bandit_tui.experiments.data_words import is_rate
+from bandit_tui.data import ArmReading, DataVerdict
 from bandit_tui.views.charts.arms import Track, visible_arms
 from bandit_tui.views.charts.axes import Axis, across
 from bandit_tui.views.charts.ruler import ruler
@@ -20,11 +19,13 @@ class ArmChart:
     def __init__(self, verdict: DataVerdict, width: int, room: int) -> None:
         self.verdict, self.width = verdict, width
         means = np.array([arm.mean for arm in verdict.arms])
+        if verdict.better == "lower":
+            means = -means
         fitting = room if len(means) <= room else max(1, room - 1)
         self.arms = [verdict.arms[index] for index in visible_arms(means, fitting)]
         self.spaced = room > 2 * len(means)
         # Rates are drawn in percent.
-        self.scale, self.unit = (100, "%") if is_rate(verdict) else (1, "")
+        self.scale, self.unit = (100, "%") if verdict.is_rate else (1, "")
         # An arm with a row or two would squeeze all the others into one cell.
         most = max(arm.n for arm in self.arms)
         solid = [arm for arm in self.arms if not arm.thin and arm.n * 100 >= most] or self.arms
@@ -48,7 +49,7 @@ class ArmChart:
                 lines.append([])
             lines.append([*fit([Span(" "), *row], start), *self._track(arm, axis, length)])
         if left_out := len(self.verdict.arms) - len(self.arms):
-            lines.append([Span(f" and {left_out:,} more, with lower means", "muted")])
+            lines.append([Span(f" and {left_out:,} more, with worse means", "muted")])
         if self.spaced:
             lines.append([])
         return [

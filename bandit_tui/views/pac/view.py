@@ -1,8 +1,8 @@
 """The PAC display: one run's intervals closing in, over the audit of all runs."""
 
+from bandit_tui import data
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.experiments.chart_order import PAC_CHARTS, PAC_SAMPLES, PAC_SCALING
-from bandit_tui.experiments.data_words import undecided
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.pac.kind import Pac
@@ -80,7 +80,7 @@ class PacView(AuditView[Pac, Bandit, Method, PacRuns, PacFrame]):
             names,
             width - 2,
             rows,
-            undecided(context.experiment),
+            data.words.undecided(context.experiment),
         )
         words = walls(words, width, rows)
         if height >= min(search.arms, 10) + rows + 4:

@@ -9,9 +9,9 @@ from unicodedata import normalize
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints
+from bandit_tui.data.cells import read_number
+from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import quoted
-from bandit_tui.files.cells import read_number
-from bandit_tui.files.sheet import Sheet
 
 MOST_CATEGORIES = 50
 _MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null"}

@@ -3,17 +3,18 @@
 import csv
 import gc
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.errors import InputError, quoted
-from bandit_tui.files.cells import count_filled, is_summary, is_total, spelt
-from bandit_tui.files.header import find_header
-from bandit_tui.files.progress import report
-from bandit_tui.files.text import SAVE_AS_UTF_8, encoding_of, may_be_garbled, separator_of
+from bandit_tui.components import FromCsv
+from bandit_tui.data.cells import count_filled, is_summary, is_total, spelt
+from bandit_tui.data.header import find_header
+from bandit_tui.data.progress import report
+from bandit_tui.data.text import SAVE_AS_UTF_8, encoding_of, may_be_garbled, separator_of
+from bandit_tui.errors import Ambiguous, InputError, quoted
 
 MAX_COLUMNS = 10_100
 _BLOCK_CELLS = 50_000
@@ -46,14 +47,12 @@ class Block(NamedTuple):
 
 
 class Sheet:
-    """`wanted` are column names that mark the header; `header` is its row, counted from 1."""
+    """`wanted` are column names that mark the header."""
 
-    def __init__(
-        self, data: bytes, wanted: Sequence[str], header: int | None = None, decimal: str = "auto"
-    ) -> None:
+    def __init__(self, data: bytes, wanted: Sequence[str], problem: FromCsv) -> None:
         report(0)
         self.encoding = encoding_of(data)
-        self.decimal = {"point": ".", "comma": ","}.get(decimal, "")
+        self.decimal = {"point": ".", "comma": ","}.get(problem.decimal, "")
         # What was left out, for the user to know.
         self.notes: list[str] = []
         self.blocks: list[Block] = []
@@ -61,7 +60,7 @@ class Sheet:
         # A million small lists would set off the collector again and again.
         gc.disable()
         try:
-            self._split(data, {spelt(name) for name in wanted}, header)
+            self._split(data, {spelt(name) for name in wanted}, problem.header)
         except csv.Error as error:
             raise InputError(f"it is not valid CSV: {error}; look for a stray quote") from None
         finally:
@@ -136,12 +135,11 @@ class Sheet:
                 return True
         return False
 
-    def drain(self) -> Iterator[Block]:
-        """Give up the blocks one by one, to make room for what is read from them."""
-        count = len(self.blocks)
-        for done in range(1, count + 1):
-            yield self.blocks.pop(0)
-            report(_SPLITTING + (1 - _SPLITTING) * done / count)
+    def each_block(self) -> Iterator[Block]:
+        """For the one pass whose progress is reported."""
+        for done, block in enumerate(self.blocks, 1):
+            yield block
+            report(_SPLITTING + (1 - _SPLITTING) * done / len(self.blocks))
 
     def cells(self, column: int) -> list[str]:
         return [cell for block in self.blocks for cell in block.cells(column)]
@@ -170,6 +168,13 @@ class Sheet:
     def check_legible(self, names: Sequence[str]) -> None:
         if any(may_be_garbled(name, self.encoding) for name in names):
             raise InputError(f"the letters in its names cannot be told for sure; {SAVE_AS_UTF_8}")
+
+    def question(self, doubt: str, guess: Mapping[str, object]) -> Ambiguous:
+        shown = []
+        for column, name in enumerate(self.names[:12]):
+            cells = [cell[:16] for cell in list(dict.fromkeys(self.sample(column)))[:3]]
+            shown.append(f"{name} ({', '.join(cells[:2])}{', …' * (len(cells) > 2)})")
+        return Ambiguous(doubt, guess, ", ".join(shown) + ", …" * (len(self.names) > 12))
 
     def place(self, row: int, column: int) -> str:
         name = self.names[column] or "unnamed"

@@ -2,9 +2,9 @@
 
 import re
 
+from bandit_tui.data import usual
+from bandit_tui.data.cells import count_filled, is_measurement, is_number, spelt
 from bandit_tui.errors import InputError
-from bandit_tui.files import usual
-from bandit_tui.files.cells import count_filled, is_measurement, is_number, spelt
 
 
 def find_header(rows: list[list[str]], wanted: set[str]) -> int:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from bandit_tui.bandits.problems.table import RewardTable
+from bandit_tui.data.rewards import read_rewards
 from bandit_tui.errors import InputError
-from bandit_tui.files.rewards import read_rewards
 
 
 def table_from_columns(columns: Mapping[str, Iterable[object]], /, **params: object) -> RewardTable:

@@ -7,16 +7,16 @@ looks and however the traffic was split, if the arms' rates stay put.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.bandits.problems.table import RewardTable
-from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.halting import Halting
-from bandit_tui.experiments.report import Fields
+from bandit_tui.components import Component
+from bandit_tui.data.earnings import MOST_ARMS, bandit_regret
 from bandit_tui.pac.stopping import Sample, evidence, grid_for, limit, threshold
 
 DEFAULT_DELTA = 0.05
@@ -24,6 +24,7 @@ DEFAULT_DELTA = 0.05
 _GRID = grid_for(0)
 # No estimate of `more` goes past this many times the samples so far.
 _MOST_GROWTH = 1e15
+_MOST_SKEW = 0.2
 
 
 class Summary(NamedTuple):
@@ -35,18 +36,34 @@ class Summary(NamedTuple):
     variance: Floats
     # The highest reward in the file, less the lowest.
     spread: float
+    # Whether there are only two different rewards, the lower of which is the origin.
     binary: bool
     origin: float = 0.0
+    # The skewness of the rewards around their own arms' means.
+    skew: float = 0.0
 
     @classmethod
     def of(cls, table: RewardTable) -> "Summary":
-        rows, spread = table.rows, float(np.ptp(table.rows.values))
-        n = table.counts.astype(float)
-        return cls(n, rows.centred, table.variances, spread, table.rewards.binary, table.origin)
+        rows, limits = table.rows, table.rewards
+        n, variance = table.reading.worth, table.variances
+        if np.isin(rows.values, (limits.low, limits.high)).all() and limits.span:
+            # The unit of a reward that either comes or does not must change nothing.
+            means = np.clip(rows.centred + (rows.origin - limits.low), 0, limits.span)
+            return cls(n, means, variance, limits.span, True, limits.low)
+        cubes = [
+            (tally := rows.tally(arm)).average((tally.values - rows.origin - mean) ** 3)
+            for arm, mean in enumerate(rows.centred)
+        ]
+        skew = n @ cubes / n.sum() / ((n @ variance / n.sum()) ** 1.5 or 1)
+        return cls(n, rows.centred, variance, limits.span, False, rows.origin, float(skew))
+
+    @property
+    def pooled_variance(self) -> float:
+        return float(self.n @ self.variance / self.n.sum())
 
     @property
     def unit(self) -> float:
-        return 1.0 if self.binary or not self.spread else self.spread
+        return self.spread or 1.0
 
 
 class ArmReading(NamedTuple):
@@ -79,10 +96,24 @@ class DataVerdict:
     p_value: float | None
     guarantee: Literal["proven", "approximate"]
     delta: float
-    # Whether the file shows that the rates changed with the split, so that nothing is claimed.
-    confounded: bool = False
+    # The file's name, how it was read, and what was left out or looks wrong.
+    file: str = ""
+    reading: str = ""
+    notes: Sequence[str] = ()
+    # The reward's name, if it has one, and whether it is 0 or 1.
+    measure: str = ""
+    is_rate: bool = True
+    better: Literal["higher", "lower"] | None = "higher"
+    # Each is a reason why nothing is decided.
+    doubts: Sequence[str] = ()
+    # How much more than the file's own split a bandit would have earned; None if that is unsafe.
+    bandit_gain: float | None = None
 
-    def fields(self) -> Fields:
+    @property
+    def best_first(self) -> list[ArmReading]:
+        return sorted(self.arms, key=lambda arm: arm.mean if self.better == "lower" else -arm.mean)
+
+    def fields(self) -> dict[str, object]:
         return {
             "arms": [{"name": arm.name, "n": arm.n, "mean": arm.mean} for arm in self.arms],
             "leader": self.leader,
@@ -90,54 +121,100 @@ class DataVerdict:
             "within": self.within,
             "more": self.more,
             "p_value": self.p_value,
-            "guarantee": "approximate" if self.confounded else self.guarantee,
+            "guarantee": self.guarantee,
+            "better": self.better,
+            "doubts": list(self.doubts),
         }
 
 
 _VERDICTS: WeakKeyDictionary[RewardTable, dict[float, DataVerdict]] = WeakKeyDictionary()
 
 
-def verdict_of(experiment: Experiment) -> DataVerdict | None:
+class Subject(Protocol):
+    """An experiment."""
+
+    @property
+    def problem(self) -> Component: ...
+
+    @property
+    def kind(self) -> Component: ...
+
+
+def has_verdict(problem: Component) -> bool:
+    return isinstance(problem, RewardTable)
+
+
+def verdict_of(experiment: Subject) -> DataVerdict | None:
     """The verdict on the experiment's table, or None if its problem is not a table."""
-    if not isinstance(experiment.problem, RewardTable):
+    table = experiment.problem
+    if not isinstance(table, RewardTable):
         return None
-    kind = experiment.kind
-    if experiment.problem.risk is not None:
-        return verdict_on(experiment.problem, experiment.problem.risk)
-    return verdict_on(
-        experiment.problem, kind.delta if isinstance(kind, Halting) else DEFAULT_DELTA
-    )
+    return verdict_on(table, table.risk or experiment.kind.values().get("delta", DEFAULT_DELTA))
+
+
+def with_its_delta(experiment: Subject) -> Component:
+    """Its problem. A table takes PAC's delta along, so that its verdict is the same everywhere."""
+    table, verdict = experiment.problem, verdict_of(experiment)
+    if not isinstance(table, RewardTable) or verdict is None or verdict.delta == DEFAULT_DELTA:
+        return table
+    risk = min(verdict.delta, RewardTable.params["risk"].high)
+    return table.edit(risk=risk).attach(table.data, table.checksum)
 
 
 def verdict_on(table: RewardTable, delta: float = DEFAULT_DELTA) -> DataVerdict:
     """Worked out once for each table and delta."""
     known = _VERDICTS.setdefault(table, {})
     if delta not in known:
-        verdict = judge(table.names(), Summary.of(table), delta)
-        known[delta] = _withheld(verdict) if table.reading.confounded else verdict
+        known[delta] = _verdict(table, delta)
     return known[delta]
 
 
-def _withheld(verdict: DataVerdict) -> DataVerdict:
-    """The rule assumes rates that stay put. Where the file refutes that, only its totals stand."""
-    arms = tuple(arm._replace(low=-math.inf, high=math.inf, beaten=False) for arm in verdict.arms)
+def _verdict(table: RewardTable, delta: float) -> DataVerdict:
+    reading, summary, is_rate = table.reading, Summary.of(table), table.rewards.binary
+    verdict = judge(table.names(), summary, delta)
+    arms = [a._replace(n=int(n)) for a, n in zip(verdict.arms, reading.samples, strict=True)]
+    if reading.better == "lower":
+        top = float(is_rate)
+        arms = [a._replace(mean=top - a.mean, low=top - a.high, high=top - a.low) for a in arms]
+    if reading.doubts:
+        verdict = replace(verdict, decided=False, within=math.inf, more=None)
+    # Not knowing which way is better takes nothing from the gap itself, as any other doubt does.
+    is_sound = len(reading.doubts) == (reading.better is None)
+    if not is_sound:
+        arms = [arm._replace(low=-math.inf, high=math.inf, beaten=False) for arm in arms]
+        verdict = replace(verdict, p_value=None)
+    elif not reading.doubts and 1 < len(arms) <= MOST_ARMS and not any(a.thin for a in arms):
+        deviation, samples = math.sqrt(summary.pooled_variance), reading.samples
+        regret = bandit_regret(summary.mean, deviation, float(samples.sum()))
+        verdict = replace(
+            verdict, bandit_gain=(summary.mean.max() - summary.mean) @ samples - regret
+        )
     return replace(
-        verdict, arms=arms, decided=False, within=math.inf, more=None, p_value=None, confounded=True
+        verdict,
+        arms=tuple(arms),
+        guarantee="proven" if is_rate and is_sound and not reading.is_adjusted else "approximate",
+        file=Path(table.path).name,
+        reading=reading.words,
+        notes=reading.notes,
+        measure=reading.measure,
+        is_rate=is_rate,
+        better=reading.better,
+        doubts=reading.doubts,
     )
 
 
 def sample_of(summary: Summary, growth: float = 1) -> Sample:
     """The arms as the stopping rule takes them, with `growth` times their counts.
 
-    Unless rewards are 0 or 1, they are measured in ranges of the file. An arm that has missed
-    the rare large rewards looks both poor and steady, so each variance allows for one more row,
-    a whole range away.
+    Rewards are measured in ranges of the file. An arm that has missed the rare large rewards
+    looks both poor and steady, so its variance is at least that of all arms together, and allows
+    for one more row a whole range away.
     """
     count = summary.n * growth
     if summary.binary:
-        return Sample(count, summary.mean)
+        return Sample(count, summary.mean / summary.unit)
     unit = summary.unit
-    variance = summary.variance / unit / unit + 1 / count
+    variance = np.maximum(summary.variance, summary.pooled_variance) / unit / unit + 1 / count
     return Sample(count, summary.mean / unit, 2 * np.sqrt(variance))
 
 
@@ -169,7 +246,7 @@ def judge(names: Sequence[str], summary: Summary, delta: float) -> DataVerdict:
         within, more = math.inf, None
     elif not len(open_rivals):
         # Only a single row stands in the way, and no loss is above 1.
-        within, more = 1.0, None
+        within, more = unit, None
     else:
         most = 1.0 if summary.binary else 1e6
         within = unit * _least(lambda some, epsilon: beats(some, epsilon), open_rivals, 1e-12, most)
@@ -221,8 +298,8 @@ def _intervals(sample: Sample, level: float, leader: int, unbeaten: Ints) -> tup
 
 
 def _p_value(summary: Summary, pair: Ints) -> float | None:
-    """The pooled z test for rewards of 0 or 1, and otherwise Welch's t test."""
-    count, mean = summary.n[pair], summary.mean[pair]
+    """The pooled z test where there are two different rewards, and otherwise Welch's t test."""
+    count, mean = summary.n[pair], summary.mean[pair] / summary.unit
     gap = mean[0] - mean[1]
     if gap == 0:
         return 1.0
@@ -232,8 +309,10 @@ def _p_value(summary: Summary, pair: Ints) -> float | None:
             # Yates's correction, without which so few events would overstate the evidence.
             gap = max(gap - scale / 2, 0)
         return math.erfc(gap / math.sqrt(2 * rate * (1 - rate) * scale))
-    errors = summary.variance[pair] / count
-    if count.min() < 2 or not errors.any():
+    errors = summary.variance[pair] / summary.unit**2 / count
+    # With unequal arms, skewed rewards make the gap itself skewed, and the test says too much.
+    skew = summary.skew * np.diff(count**-2.0)[0] / (1 / count).sum() ** 1.5
+    if count.min() < 2 or not errors.any() or abs(skew) > _MOST_SKEW:
         return None
     # Imported here, since it would slow every start.
     from scipy.special import stdtr

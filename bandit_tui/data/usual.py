@@ -6,7 +6,15 @@ _ID = re.compile(
     r"|#|unnamed: ?\d+|(.*[ _.-])?(id|index|idx)|row|no\.?|nr\.?|num(ber)?|example|sample|item|"
     r"case|trial|run|step|round|episode|fold|seed|user|date|time|timestamp|day|week|month|year"
 )
-_PERSON = re.compile(r"(user|visitor|customer|participant|subject|client|account)( id)?|uid")
+_PERSON = re.compile(
+    r"(.* )?(user|visitor|customer|participant|subject|client|account|member|patient|player|"
+    r"student|person|household|cookie|e ?mail)( ?(id|key|no|number|hash))?|uu?id"
+)
+_PERIOD = re.compile(r"(.* )?(date|day|week|month|timestamp|hour|period|ds|dt)|(date ?)?time")
+_WEIGHT = re.compile(
+    r"(.* )?(propensity|propensities|pscore|ip[sw])( .*)?|"
+    r"((action|arm|assignment|logging|variant|treatment) )?(prob|probability|p)( (arm|action))?"
+)
 _ARM = re.compile(r"((ab|test|experiment|exp|chosen) )?(arm|variant|variation)( name| id)?")
 # These may also name the rows of a table that has a column per arm.
 _GROUP = re.compile(
@@ -16,6 +24,12 @@ _GROUP = re.compile(
 _REWARD = re.compile(
     r"((is|has|did) )?(rewards?|outcome|result|payoff|payout|converted|convert|conversions?|"
     r"success|click|clicked|clicks|bought|purchased?|won|revenue|sales|value|score|signed up)"
+)
+# Names that tell that more is better. A score or a value may go either way.
+_GOOD = re.compile(
+    r"((is|has|did|total|unique|link|num|number of|n|observed) )?(rewards?|payoff|payout|convert|"
+    r"converted|conversions?|success|successes|clicks?|clicked|bought|paid|purchases?|purchased|"
+    r"orders|won|wins|revenue|sales|profit|signed up|sign ?ups?|opens|retained|correct)"
 )
 _COUNT = r"((total|unique|num|number of|n|nb) )?({})( count)?"
 _TRIALS = re.compile(
@@ -51,6 +65,19 @@ def is_remark(name: str) -> bool:
 
 def is_person(name: str) -> bool:
     return _matches(_PERSON, name)
+
+
+def is_period(name: str) -> bool:
+    return _matches(_PERIOD, name)
+
+
+def is_weight(name: str) -> bool:
+    """Whether it holds the chance with which each row's arm was chosen."""
+    return _matches(_WEIGHT, name)
+
+
+def is_good(name: str) -> bool:
+    return _matches(_GOOD, name)
 
 
 def is_surely_arm(name: str) -> bool:

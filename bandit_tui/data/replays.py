@@ -1,10 +1,11 @@
 """The simulations that a reward table opens with, sized to suit its data."""
 
 import math
+from typing import Any
 
 from bandit_tui.bandits.problems.table import RewardTable
-from bandit_tui.experiments.pac.defaults import usual_epsilon
-from bandit_tui.experiments.serialize import Table
+from bandit_tui.components import Component
+from bandit_tui.pac.defaults import usual_epsilon
 
 # As many steps as the file has samples, within limits that keep the wait short.
 _FEWEST_STEPS, _MOST_STEPS = 100, 20_000
@@ -12,16 +13,24 @@ _TEST_SHARE = 0.3
 _PAC_SAMPLES = 5000
 
 
-def horizon_for(problem: RewardTable) -> int:
-    steps = min(max(int(problem.rows.sizes.sum()), _FEWEST_STEPS), _MOST_STEPS)
+def simulations(problem: Component, kind: str, steps: int | None = None) -> dict[str, Any]:
+    """The settings and agents that suit a table on a tab. Empty if there are none of its own."""
+    if not isinstance(problem, RewardTable) or kind not in ("compare", "pac"):
+        return {}
+    table = _halting(problem) if kind == "pac" else _savings(problem, steps or _steps(problem))
+    return table | {"delta": problem.risk} if kind == "pac" and problem.risk else table
+
+
+def _steps(problem: RewardTable) -> int:
+    steps = min(max(int(problem.counts.sum()), _FEWEST_STEPS), _MOST_STEPS)
     return max(steps, 4 * problem.size)
 
 
-def savings(problem: RewardTable, steps: int) -> Table:
-    """What would a bandit save? An even split, a test that then commits, and Thompson."""
+def _savings(problem: RewardTable, steps: int) -> dict[str, Any]:
+    """An even split, a test that then commits, and Thompson."""
     pulls = max(1, round(_TEST_SHARE * steps / problem.size))
     return {
-        "caption": "What would a bandit save? Each strategy replays the file's rows. Its regret "
+        "caption": f"Each strategy draws {steps:,} of the file's rows. Its regret "
         "is the reward that it loses against always choosing the file's leader.",
         "kind": "compare",
         "steps": steps,
@@ -35,12 +44,12 @@ def savings(problem: RewardTable, steps: int) -> Table:
     }
 
 
-def halting(problem: RewardTable) -> Table:
+def _halting(problem: RewardTable) -> dict[str, Any]:
     """Best-arm methods, with an epsilon that they can reach within their budget."""
     limits, mean = problem.rewards, float(problem.rows.means.max())
     # The most that rewards with this mean can vary, which is what a proven method allows for.
     deviation = math.sqrt(max(0.0, (mean - limits.low) * (limits.high - mean)))
-    each = min(max(int(problem.rows.sizes.sum()), _FEWEST_STEPS), _PAC_SAMPLES) / problem.size
+    each = min(max(int(problem.counts.sum()), _FEWEST_STEPS), _PAC_SAMPLES) / problem.size
     quick = min(5 * deviation / math.sqrt(each), limits.span / 10)
     # It is finer where any arm would meet that, at up to 16 times the samples.
     epsilon = float(f"{min(quick, max(usual_epsilon(problem, 0), quick / 4)):.1g}")

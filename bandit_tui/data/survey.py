@@ -1,18 +1,23 @@
 """A first look at a sheet's columns: what each holds, and so what it could be."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from bandit_tui.files import usual
-from bandit_tui.files.cells import is_measurement, is_number, read_number, spelt
-from bandit_tui.files.sheet import Sheet
+import numpy as np
+
+from bandit_tui.data import usual
+from bandit_tui.data.cells import is_measurement, is_number, read_number, spelt
+from bandit_tui.data.sheet import Sheet
+
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}")
 
 
 class Column(NamedTuple):
     place: int
     name: str
     # The different cells in a sample of its rows, and whether any came twice.
-    cells: list[str]
+    cells: tuple[str, ...]
     repeats: bool
 
     @property
@@ -35,12 +40,26 @@ class Column(NamedTuple):
         return all(read_number(cell, ".") in (0, 1) for cell in self.cells)
 
     @property
+    def is_two_words(self) -> bool:
+        return not self.holds_numbers and len({cell.lower() for cell in self.cells}) == 2
+
+    @property
+    def is_period(self) -> bool:
+        return usual.is_period(self.name) or bool(self.cells and _DATE.match(self.cells[0]))
+
+    @property
+    def size(self) -> float:
+        """About how large its numbers are."""
+        values = [read_number(cell.replace(",", ""), ".") or 0 for cell in self.cells[:50]]
+        return float(np.nansum(values)) / max(len(values), 1)
+
+    @property
     def could_name_arms(self) -> bool:
         if not self.cells or not self.name or usual.is_remark(self.name):
             return False
         if usual.is_arm(self.name):
             return not self.holds_numbers or self.holds_counts
-        if usual.is_id(self.name):
+        if usual.is_id(self.name) or self.is_period:
             return False
         return not self.holds_numbers or (self.holds_counts and self.repeats and self.is_short)
 
@@ -50,7 +69,7 @@ class Column(NamedTuple):
 
     @property
     def could_be_rewards(self) -> bool:
-        return self.holds_numbers and not usual.is_id(self.name)
+        return self.holds_numbers and not usual.is_id(self.name) and not usual.is_person(self.name)
 
     def __str__(self) -> str:
         shown = [cell if len(cell) <= 16 else cell[:15] + "…" for cell in self.cells[:3]]
@@ -68,7 +87,7 @@ def survey(sheet: Sheet) -> list[Column]:
     columns = []
     for place, name in enumerate(sheet.names):
         sample = sheet.sample(place)
-        cells = list(dict.fromkeys(sample))
+        cells = tuple(dict.fromkeys(sample))
         columns.append(Column(place, name, cells, len(cells) < len(sample)))
     return columns
 

@@ -6,10 +6,10 @@ import unicodedata
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats, Ints
-from bandit_tui.errors import Ambiguous, InputError, printable, quoted, unknown
-from bandit_tui.files.labels import Labels, in_order
-from bandit_tui.files.numbers import Numbers
-from bandit_tui.files.sheet import Sheet
+from bandit_tui.data.labels import Labels, in_order
+from bandit_tui.data.numbers import Numbers
+from bandit_tui.data.sheet import Sheet
+from bandit_tui.errors import InputError, printable, quoted, unknown
 from bandit_tui.mdp.building import check_size
 from bandit_tui.mdp.logged import Steps, plain_model, tally
 from bandit_tui.mdp.worlds.mdp_log import Log, MdpLog
@@ -32,7 +32,7 @@ _NOTHING = {"na", "n/a", "nan", "none", "null"}
 def read_log(data: bytes, problem: MdpLog) -> Log:
     named = {key: name for key, name in problem.values().items() if key in _USUAL}
     header = [named.get(key, key) for key in _USUAL if key != "done"]
-    sheet = Sheet(data, header, decimal=problem.decimal)
+    sheet = Sheet(data, header, problem)
     state, action, reward, following = (_column(sheet, key, named) for key in list(_USUAL)[:4])
     if len({state, action, reward, following}) < 4:
         raise InputError("state, action, reward and next_state must be four different columns")
@@ -40,7 +40,7 @@ def read_log(data: bytes, problem: MdpLog) -> Log:
     arrivals = _blank_missing(sheet.cells(following), starts)
     states, (here, there) = _labels(sheet, {state: starts, following: arrivals})
     actions, (taken,) = _labels(sheet, {action: sheet.cells(action)})
-    paid = _numbers(sheet, reward)
+    paid = Numbers(sheet, [reward]).all(reward)
     rows = _complete(sheet, {state: here >= 0, action: taken >= 0, reward: ~np.isnan(paid)})
     _check_rewards(sheet, reward, paid, problem)
     start = _start(problem, states, int(here[rows[0]]))
@@ -82,14 +82,6 @@ def _column(sheet: Sheet, key: str, named: dict[str, str]) -> int:
         f"it has no column {quoted(key)}; its columns are {', '.join(sheet.names[:20])}. "
         f"Name the right one, as in {key}=NAME"
     )
-
-
-def _numbers(sheet: Sheet, column: int) -> Floats:
-    try:
-        return Numbers(sheet, [column]).all(column)
-    except Ambiguous as error:
-        # Only a reward table is asked about.
-        raise InputError(f"{error.question} Set decimal to point or comma") from None
 
 
 def _complete(sheet: Sheet, given: dict[int, Bools]) -> Ints:
@@ -159,7 +151,7 @@ def _unseen(problem: MdpLog, seen: int) -> list[str]:
 
 def _ends(sheet: Sheet, column: int, blank: Bools) -> Bools:
     """The rows at which an episode ends, by the column `done` or by a `blank` next state."""
-    done = _numbers(sheet, column)
+    done = Numbers(sheet, [column]).all(column)
     for bad, cause in (
         (~np.isin(done, (0, 1)) & ~np.isnan(done), "it must be true or false, or 1 or 0"),
         (blank & (done == 0), "the episode goes on, and there is no next state; fill that in"),

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.errors import Ambiguous, Choice, quoted
-from bandit_tui.files.cells import LARGEST, OTHER_MARK, is_number, read_number, shows_decimal_mark
-from bandit_tui.files.sheet import Block, Sheet
+from bandit_tui.data.cells import LARGEST, OTHER_MARK, is_number, read_number, shows_decimal_mark
+from bandit_tui.data.sheet import Block, Sheet
+from bandit_tui.errors import Ambiguous, quoted
 
 
 class Numbers:
@@ -56,16 +56,13 @@ class Numbers:
             for block in self.sheet.blocks:
                 for row, cell in enumerate(block.cells(column), block.start):
                     if re.search("[.,]", cell) and is_number(cell):
-                        raise _two_ways(self.sheet.place(row, column), cell)
+                        raise self._two_ways(row, column, cell)
         return "."
 
-
-def _two_ways(place: str, cell: str) -> Ambiguous:
-    choices = []
-    for mark, name in ((".", "point"), (",", "comma")):
-        role = "decimals" if mark in cell else "thousands"
-        choices.append(Choice(f"{role}, with a decimal {name}", {"decimal": name}))
-    return Ambiguous(f"{place}: {quoted(cell)} reads two ways. What does its mark mean?", choices)
+    def _two_ways(self, row: int, column: int, cell: str) -> Ambiguous:
+        doubt = f"{self.sheet.place(row, column)}: {quoted(cell)} reads two ways. "
+        doubt += "Are decimals marked by a point, or by a comma (decimal=comma)?"
+        return self.sheet.question(doubt, {"decimal": "point"})
 
 
 def _plain_numbers(text: str, mark: str) -> Floats | None:

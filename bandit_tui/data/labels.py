@@ -7,8 +7,8 @@ import numpy as np
 
 from bandit_tui.arrays import Ints
 from bandit_tui.bandits.problem import MAX_ARMS
+from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import InputError, quoted
-from bandit_tui.files.sheet import Sheet
 
 
 class Labels:

@@ -8,13 +8,13 @@ import numpy as np
 from bandit_tui.arrays import Bools, Ints
 from bandit_tui.bandits.contextual import check_size
 from bandit_tui.bandits.problems.classes import Classes, Examples
+from bandit_tui.data import features
+from bandit_tui.data.cells import is_number
+from bandit_tui.data.features import MOST_CATEGORIES, Features, is_missing, mostly_distinct
+from bandit_tui.data.labels import Labels, in_order
+from bandit_tui.data.numbers import Numbers
+from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import InputError, quoted
-from bandit_tui.files import features
-from bandit_tui.files.cells import is_number
-from bandit_tui.files.features import MOST_CATEGORIES, Features, is_missing, mostly_distinct
-from bandit_tui.files.labels import Labels, in_order
-from bandit_tui.files.numbers import Numbers
-from bandit_tui.files.sheet import Sheet
 
 # Rows times features. Every worker holds a copy.
 MAX_CELLS = 10_000_000
@@ -53,10 +53,10 @@ def read_examples(data: bytes, problem: Classes) -> Examples:
 
 def _sheet(data: bytes, problem: Classes) -> Sheet:
     try:
-        sheet = Sheet(data, [problem.label], problem.header, problem.decimal)
+        sheet = Sheet(data, [problem.label], problem)
     except InputError:
         # Without its label, a file of words has nothing to mark its header.
-        sheet = Sheet(data, [], problem.header, problem.decimal)
+        sheet = Sheet(data, [], problem)
         if sheet.has(problem.label) or any(map(is_number, sheet.names)):
             raise
     if problem.header is None and is_number(problem.label):

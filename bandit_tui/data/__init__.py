@@ -1,0 +1,34 @@
+"""Your own data: the readers of CSV files, and the verdict on a table.
+
+The rest of the program uses only the names here.
+"""
+
+from bandit_tui.data import words
+from bandit_tui.data.examples import read_examples
+from bandit_tui.data.frames import table_from_columns
+from bandit_tui.data.logs import read_log
+from bandit_tui.data.progress import reporting
+from bandit_tui.data.replays import simulations
+from bandit_tui.data.rewards import read_rewards
+from bandit_tui.data.verdict import (
+    ArmReading,
+    DataVerdict,
+    has_verdict,
+    verdict_of,
+    with_its_delta,
+)
+
+__all__ = [
+    "ArmReading",
+    "DataVerdict",
+    "has_verdict",
+    "read_examples",
+    "read_log",
+    "read_rewards",
+    "reporting",
+    "simulations",
+    "table_from_columns",
+    "verdict_of",
+    "with_its_delta",
+    "words",
+]
