@@ -8,11 +8,11 @@ from typing import NamedTuple
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
+from bandit_tui import data
+from bandit_tui.data import verdict_of
 from bandit_tui.decks.picture import Picture
 from bandit_tui.decks.showing import arms_lines, position_of, selected_in, view_of
 from bandit_tui.decks.text_blocks import text_blocks
-from bandit_tui import data
-from bandit_tui.data import verdict_of
 from bandit_tui.errors import printable
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.saved_view import usable_view

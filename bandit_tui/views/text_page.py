@@ -29,12 +29,15 @@ def _span(segment: Segment) -> Span:
 @lru_cache(maxsize=4)
 def markdown_lines(text: str, width: int) -> list[Line]:
     # Its parser takes 50 ms to import, and most sessions have no text slide.
+    from markdown_it import MarkdownIt
     from rich.markdown import Markdown
 
     theme = Theme({f"markdown.{name}": style for name, style in _STYLES.items()})
     console = Console(width=width, theme=theme)
     clean = "\n".join(printable(line.expandtabs(4)) for line in text.splitlines())
     page = Markdown(clean, code_theme="bw", hyperlinks=False)
+    # Rich's own parser drops whatever looks like HTML, such as a <b> in a formula.
+    page.parsed = MarkdownIt(options_update={"html": False}).enable("table").parse(clean)
     lines = [[_span(part) for part in line] for line in console.render_lines(page, pad=False)]
     while lines and not any(span.text.strip() for span in lines[0]):
         lines.pop(0)

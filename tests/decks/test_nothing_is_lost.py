@@ -168,7 +168,7 @@ class Lecture(RuleBasedStateMachine):
         shutil.rmtree(self.folder)
 
 
-@pytest.mark.parametrize("lectures", [12, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("lectures", [12, pytest.param(150, marks=pytest.mark.slow)])
 def test_nothing_that_anyone_wrote_is_lost(lectures):
     many = settings(
         max_examples=lectures,

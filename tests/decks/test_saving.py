@@ -268,13 +268,13 @@ def test_an_experiment_file_keeps_its_comments_and_its_unsaved_edits():
 
 def test_text_slides_are_written_in_the_app_and_shown():
     user = pick(talk().send("T"), "Add a text slide")
-    user.send("enter", *"Agenda", "enter", "enter", *"- **one**", "ctrl+n", *"- [b]two", "enter")
+    user.send("enter", *"Agenda", "enter", "enter", *"- **one**", "ctrl+n", *"- [b]<i>two", "enter")
     text = user.send("escape", "right", "z", "a").text
-    assert "Agenda" in text and "• one" in text and "• [b]two" in text and "Agents" not in text
+    assert "Agenda" in text and "• one" in text and "• [b]<i>two" in text and "Agents" not in text
     pick(user.send("T"), "Change the deck's title").type("Lecture 3").send("escape")
     user.send("w", "enter").settle()
     assert held()["title"] == "Lecture 3" and held()["slides"] == ["#coins", "#agenda", "#second"]
-    assert held()["slide"]["agenda"] == {"title": "Agenda", "text": "- **one**\n- [b]two"}
+    assert held()["slide"]["agenda"] == {"title": "Agenda", "text": "- **one**\n- [b]<i>two"}
     assert "• one" in User("--resume").text and "Agents" in user.press("n").text
 
 
