@@ -52,7 +52,7 @@ def test_ids_with_gaps_are_left_out_and_measurements_are_not():
 
 @pytest.mark.parametrize("label", ["label", "1"])
 def test_a_first_example_is_not_taken_for_the_header(label):
-    with pytest.raises(InputError, match="set header=1"):
+    with pytest.raises(InputError, match="No row seems to name its columns"):
         read("5.1,red,1\n4.9,blue,2\n4.7,red,1\n", label=label)
 
 
@@ -84,7 +84,7 @@ def test_decimal_commas_and_a_title_are_read():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("class,cap\na,x\nb,y\nb,z\n", r"likely one of: class \(2 values\), cap \(3 values\)"),
+        ("class,cap\na,x\nb,y\nb,z\n", "Best guess: add label=class "),
         ("x,label\n1,a\n2,a\n", "two different labels or more"),
         ("x,label\n" + "".join(f"1,{n}.5\n" for n in range(20)), "measurements or names"),
         ("x,label\n1o,a\n" + "1,a\n2,b\n" * 10, r"row 2, column 1 \(x\): '1o' is not a number"),

@@ -160,7 +160,7 @@ def test_columns_by_other_names(certify):
     assert the_run(certify("s,a,r,sp\n" + rows)) == usual
     keys = ",state=from,action=did,reward=got,next_state=to"
     assert the_run(certify("from,did,got,to\n" + rows, keys)) == usual
-    with pytest.raises(InputError, match="state=NAME"):
+    with pytest.raises(InputError, match="Which column holds each of these: state, action"):
         certify("from,did,got,to\n" + rows)
 
 

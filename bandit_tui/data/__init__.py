@@ -6,7 +6,7 @@ The rest of the program uses only the names here.
 from bandit_tui.data import words
 from bandit_tui.data.examples import read_examples
 from bandit_tui.data.frames import table_from_columns
-from bandit_tui.data.logs import read_log
+from bandit_tui.data.logs import read_log, read_model_rows
 from bandit_tui.data.progress import reporting
 from bandit_tui.data.replays import simulations
 from bandit_tui.data.rewards import read_rewards
@@ -24,6 +24,7 @@ __all__ = [
     "has_verdict",
     "read_examples",
     "read_log",
+    "read_model_rows",
     "read_rewards",
     "reporting",
     "simulations",

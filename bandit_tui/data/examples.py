@@ -14,17 +14,20 @@ from bandit_tui.data.features import MOST_CATEGORIES, Features, is_missing, most
 from bandit_tui.data.labels import Labels, in_order
 from bandit_tui.data.numbers import Numbers
 from bandit_tui.data.sheet import Sheet
-from bandit_tui.errors import InputError, quoted
+from bandit_tui.errors import Ambiguous, InputError, quoted
 
 # Rows times features. Every worker holds a copy.
 MAX_CELLS = 10_000_000
-_USUAL_LABELS = {"label", "class", "target", "y", "outcome", "category", "species"}
+_USUAL_LABELS = {"label", "class", "target", "y", "outcome", "category", "species", "kind"}
 
 
 def read_examples(data: bytes, problem: Classes) -> Examples:
-    sheet = _sheet(data, problem)
+    sheet = Sheet(data, [problem.label], problem)
     if not sheet.has(problem.label):
-        raise InputError(f"it has no column {quoted(problem.label)}; {_likely_labels(sheet)}")
+        missing = f"It has no column {quoted(problem.label)}. " * ("label" in problem.changed())
+        raise _which_label(sheet, missing)
+    if sheet.seems_headless:
+        raise sheet.question("", {"label": problem.label})
     label = sheet.find(problem.label)
     _refuse_units(sheet, label)
     classes, labels = _labels(sheet, label)
@@ -51,23 +54,6 @@ def read_examples(data: bytes, problem: Classes) -> Examples:
     return Examples(contexts, labels[labelled], names, classes, notes)
 
 
-def _sheet(data: bytes, problem: Classes) -> Sheet:
-    try:
-        sheet = Sheet(data, [problem.label], problem)
-    except InputError:
-        # Without its label, a file of words has nothing to mark its header.
-        sheet = Sheet(data, [], problem)
-        if sheet.has(problem.label) or any(map(is_number, sheet.names)):
-            raise
-    if problem.header is None and is_number(problem.label):
-        # The label may be a cell of the first example, which would then be lost.
-        raise InputError(
-            f"label is a column's name, and {quoted(problem.label)} is a number; add a row of "
-            f"names, or set header={sheet.first_row - 1} if that row holds them"
-        )
-    return sheet
-
-
 def _refuse_units(sheet: Sheet, label: int) -> None:
     """A first row with no numbers, and a label that no other row has, would become an arm."""
     first, *others = sheet.cells(label) or [""]
@@ -82,19 +68,16 @@ def _refuse_units(sheet: Sheet, label: int) -> None:
         raise sheet.fault(0, label, "this row seems to hold units, and not an example; delete it")
 
 
-def _likely_labels(sheet: Sheet) -> str:
-    """The columns with few different values: those with a usual name first, then from the right."""
-    likely = []
-    for column, name in reversed(list(enumerate(sheet.names))):
+def _which_label(sheet: Sheet, why: str) -> Ambiguous:
+    """The guess is a column with few values: one with a usual name, or else the last."""
+    able = []
+    for column, name in enumerate(sheet.names):
         cells = sheet.sample(column)
-        distinct = len(set(cells))
-        if name and 2 <= distinct <= 30 and not mostly_distinct(distinct, len(cells)):
-            likely.append((name, distinct))
-    if not likely:
-        return f"set label to one of {', '.join(sheet.names[:20])}"
-    likely.sort(key=lambda pair: pair[0].lower() not in _USUAL_LABELS)
-    listed = ", ".join(f"{name} ({distinct} values)" for name, distinct in likely[:5])
-    return f"set label to the column of right answers, likely one of: {listed}"
+        if name and len(set(cells)) > 1 and not mostly_distinct(len(set(cells)), len(cells)):
+            able.append(name)
+    likely = [name for name in able if name.lower() in _USUAL_LABELS] or able
+    guess = {"label": likely[-1]} if likely else {}
+    return sheet.question(f"{why}Which column holds the right answers?", guess)
 
 
 def _labels(sheet: Sheet, column: int) -> tuple[list[str], Ints]:
@@ -109,10 +92,8 @@ def _labels(sheet: Sheet, column: int) -> tuple[list[str], Ints]:
     if count < 2:
         raise InputError(f"the column {name} needs two different labels or more, and has {count}")
     if mostly_distinct(count, int((places >= 0).sum())):
-        raise InputError(
-            f"the column {name} has {count:,} different values, so it holds measurements or names "
-            f"rather than labels; {_likely_labels(sheet)}"
-        )
+        why = f"{name} has {count:,} different values, as measurements or names do. "
+        raise _which_label(sheet, f"The column {why}")
     if unlabelled := int((places < 0).sum()):
         sheet.notes.append(f"rows left out for having no label: {unlabelled:,}")
     for label in filter(is_missing, found.names):

@@ -26,7 +26,7 @@ def read_rewards(data: bytes, problem: RewardTable) -> Rows:
     """Raises Ambiguous, with a best guess, if the file is not plainly one thing."""
     sheet = sheet_of(data, problem)
     roles = roles_in(sheet, problem)
-    if roles.doubt:
+    if roles.doubt or sheet.seems_headless:
         raise sheet.question(roles.doubt, roles.keys())
     try:
         records, words = _records(sheet, roles, problem)

@@ -13,7 +13,7 @@ from bandit_tui.components import FromCsv
 from bandit_tui.data.cells import count_filled, is_summary, is_total, spelt
 from bandit_tui.data.header import find_header
 from bandit_tui.data.progress import report
-from bandit_tui.data.text import SAVE_AS_UTF_8, encoding_of, may_be_garbled, separator_of
+from bandit_tui.data.text import NOT_TEXT, SAVE_AS_UTF_8, encoding_of, may_be_garbled, separator_of
 from bandit_tui.errors import Ambiguous, InputError, quoted
 
 MAX_COLUMNS = 10_100
@@ -60,7 +60,9 @@ class Sheet:
         # A million small lists would set off the collector again and again.
         gc.disable()
         try:
-            self._split(data, {spelt(name) for name in wanted}, problem.header)
+            self._split(data, {spelt(name) for name in wanted}, problem)
+        except UnicodeError:
+            raise InputError(NOT_TEXT) from None
         except csv.Error as error:
             raise InputError(f"it is not valid CSV: {error}; look for a stray quote") from None
         finally:
@@ -70,13 +72,21 @@ class Sheet:
         if not self.blocks:
             raise InputError(f"there are no rows under the header in row {self.first_row - 1}")
 
-    def _split(self, data: bytes, wanted: set[str], header: int | None) -> None:
-        self.separator = separator_of(data, self.encoding)
+    def _split(self, data: bytes, wanted: set[str], problem: FromCsv) -> None:
+        given = "\t" if problem.separator.lower() in ("tab", "\\t") else problem.separator
+        if len(given) > 1 or given in ('"', "\r", "\n"):
+            raise InputError(f"separator must be a character such as ; or tab, not {quoted(given)}")
+        self.separator = given or separator_of(data, self.encoding)
         file = io.BytesIO(data)
         lines = io.TextIOWrapper(file, self.encoding, newline="")
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=False)
-        first = list(islice(reader, header or 200))
-        self._take_header(first, header - 1 if header else find_header(first, wanted))
+        first = list(islice(reader, problem.header or 200))
+        if not any(map(count_filled, first)):
+            raise InputError("it has no numbers or names in its first rows")
+        header = find_header(first, wanted) if problem.header is None else problem.header
+        # A reader must then ask, since the first row may hold names after all.
+        self.seems_headless = problem.header is None and header == 0
+        self._take_header(first, header)
         rest = chain(first[self.first_row - 1 :], reader)
         start, height = 0, max(200, _BLOCK_CELLS // len(self.names))
         while rows := list(islice(rest, height)):
@@ -85,20 +95,23 @@ class Sheet:
             start += len(rows)
             report(_SPLITTING * file.tell() / len(data))
 
-    def _take_header(self, rows: list[list[str]], top: int) -> None:
-        if top >= len(rows):
+    def _take_header(self, rows: list[list[str]], header: int) -> None:
+        if header > len(rows):
             raise InputError(
-                f"the header is said to be row {top + 1}, and there are {len(rows)} rows"
+                f"the header is said to be row {header}, and there are {len(rows)} rows"
             )
-        self.names = [" ".join(name.split()) for name in rows[top]]
+        if header:
+            self.names = [" ".join(name.split()) for name in rows[header - 1]]
+        else:
+            self.names = [str(column + 1) for column in range(max(map(len, rows)))]
         # The number that a spreadsheet shows beside the first row of data.
-        self.first_row = top + 2
+        self.first_row = header + 1
         if not self.names:
-            raise InputError(f"the header is said to be row {top + 1}, which is empty")
+            raise InputError(f"the header is said to be row {header}, which is empty")
         if len(self.names) > MAX_COLUMNS:
             raise InputError(f"{len(self.names):,} columns are past the limit of {MAX_COLUMNS:,}")
-        if any(count_filled(row) > 1 for row in rows[:top]):
-            self.notes.append(f"row {top + 1} is the header, and what is above it is left out")
+        if header and any(count_filled(row) > 1 for row in rows[: header - 1]):
+            self.notes.append(f"row {header} is the header, and what is above it is left out")
 
     def _even_out(self, start: int, rows: list[list[str]]) -> None:
         """Make every row as long as the header, if that loses nothing."""
@@ -159,6 +172,8 @@ class Sheet:
     def find(self, name: str) -> int:
         found = [index for index, own in enumerate(self.names) if spelt(own) == spelt(name)]
         if not found:
+            if self.seems_headless:
+                raise self.question(f"It has no column {quoted(name)}.", {})
             names = ", ".join(self.names[:20])
             raise InputError(f"it has no column {quoted(name)}; its columns are {names}")
         if len(found) > 1:
@@ -170,6 +185,9 @@ class Sheet:
             raise InputError(f"the letters in its names cannot be told for sure; {SAVE_AS_UTF_8}")
 
     def question(self, doubt: str, guess: Mapping[str, object]) -> Ambiguous:
+        if self.seems_headless:
+            lead = "No row seems to name its columns; if one does, give it, as in header=1."
+            doubt, guess = f"{lead} {doubt}".strip(), {"header": 0, **guess}
         shown = []
         for column, name in enumerate(self.names[:12]):
             cells = [cell[:16] for cell in list(dict.fromkeys(self.sample(column)))[:3]]

@@ -9,17 +9,29 @@ from itertools import islice
 from bandit_tui.errors import InputError
 
 SAVE_AS_UTF_8 = "save it as UTF-8 (in a spreadsheet, as CSV UTF-8)"
+NOT_TEXT = f"it is not a text file that can be read; {SAVE_AS_UTF_8}"
+_PIECE = 65_536
 
 
 def encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    matches = from_bytes(_telling(data), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
     # UTF-8 if it can be, and otherwise the likeliest.
     match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
-    if match is None or (b"\0" in data and "\0" in str(match)):
-        raise InputError(f"it is not a text file that can be read; {SAVE_AS_UTF_8}")
+    if match is None or (b"\0" in data and "\0" in data.decode(match.encoding, "ignore")):
+        raise InputError(NOT_TEXT)
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _telling(data: bytes) -> bytes:
+    """The first piece with more than ASCII in it, which is enough to tell the encoding."""
+    starts = range(0, len(data), _PIECE)
+    start = next((start for start in starts if not data[start : start + _PIECE].isascii()), 0)
+    end = start + _PIECE
+    while end < len(data) and data[end - 1] > 127:  # It must not end within a letter.
+        end += 2
+    return data[start:end]
 
 
 def may_be_garbled(name: str, encoding: str) -> bool:
@@ -39,14 +51,21 @@ def separator_of(data: bytes, encoding: str) -> str:
     if declared := re.match(r'"?sep=(.)"?\s*[\r\n]', start):
         return declared[1]
 
-    def merit(separator: str) -> int:
+    sizes: dict[str, list[int]] = {}
+    alike: dict[str, int] = {}
+    for separator in "\t;|,":
         rows = islice(csv.reader(io.StringIO(start, newline=""), delimiter=separator), 200)
-        sizes = Counter(len(row) for row in rows if len(row) > 1)
-        return max(sizes.values(), default=0)
+        sizes[separator] = [len(row) for row in rows if row]
+        alike[separator] = max(Counter(n for n in sizes[separator] if n > 1).values(), default=0)
 
-    merits = {separator: merit(separator) for separator in "\t;|,"}
-    best = max(merits.values())
-    for separator, rows_alike in merits.items():
-        if rows_alike > 0 and rows_alike >= 0.6 * best:
+    def is_within_cells(separator: str) -> bool:
+        """Whether another splits more rows alike, the header too, which this one leaves whole."""
+        own = alike[separator]
+        first = next(row for row, size in enumerate(sizes[separator]) if size > 1)
+        rivals = (sizes[other][first - 1 : first + 1] for other in sizes if alike[other] > own)
+        return first > 0 and any(len(pair) == 2 and pair[0] == pair[1] > 1 for pair in rivals)
+
+    for separator, most in alike.items():
+        if most > 0 and most >= 0.6 * max(alike.values()) and not is_within_cells(separator):
             return separator
     return ","

@@ -29,7 +29,7 @@ def read_data(problem: FromFile, raw: bytes) -> object:
 
 @read_data.register
 def _model(problem: MdpFile, raw: bytes) -> ModelFile:
-    return read_model_file(raw, problem.order)
+    return read_model_file(raw, problem)
 
 
 @read_data.register

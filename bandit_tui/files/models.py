@@ -1,7 +1,8 @@
-"""MDP files: JSON or .npz."""
+"""MDP files: JSON, .npz or CSV."""
 
 import io
 import json
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Mapping
@@ -12,10 +13,11 @@ import numpy as np
 
 from bandit_tui.arrays import Floats
 from bandit_tui.components import normal_keys
+from bandit_tui.data import read_model_rows
 from bandit_tui.errors import InputError, printable, quoted, unknown
 from bandit_tui.mdp.building import MAX_ENTRIES, make_mdp
 from bandit_tui.mdp.model import Mdp
-from bandit_tui.mdp.worlds.mdp_file import ModelFile
+from bandit_tui.mdp.worlds.mdp_file import MdpFile, ModelFile
 
 _KEYS = ("transitions", "rewards", "start")
 _OPTIONAL = ("terminal", "states", "actions")
@@ -90,10 +92,17 @@ def _numbers(key: str, value: Any, order: str = "auto") -> Floats:
 
 
 def read_model(data: bytes) -> Mdp:
-    return read_model_file(data, "auto").model
+    return _read_arrays(data, "auto").model
 
 
-def read_model_file(data: bytes, order: str) -> ModelFile:
+def read_model_file(data: bytes, problem: MdpFile) -> ModelFile:
+    is_json = problem.path.lower().endswith(".json") or re.match(rb"\W*\{", data)
+    if is_json or data.startswith(b"PK"):
+        return _read_arrays(data, problem.order)
+    return read_model_rows(data, problem)
+
+
+def _read_arrays(data: bytes, order: str) -> ModelFile:
     table = _parse_npz(data) if data.startswith(b"PK") else parse_json(data)
     notes = _check_keys(table)
     transitions = _numbers("transitions", table["transitions"], order)

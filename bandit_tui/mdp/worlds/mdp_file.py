@@ -1,6 +1,6 @@
 from typing import Literal, NamedTuple
 
-from bandit_tui.components import FromFile
+from bandit_tui.components import FromCsv
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import World, action_key
 from bandit_tui.params import param
@@ -13,14 +13,15 @@ class ModelFile(NamedTuple):
     notes: list[str]
 
 
-class MdpFile(FromFile, World, name="mdp-file"):
-    """Your own model, from a JSON or .npz file.
+class MdpFile(FromCsv, World, name="mdp-file"):
+    """Your own model, from a JSON, .npz or CSV file.
 
     It holds transitions[s][a][s'], and rewards[s][a] or rewards[s][a][s']. It may also hold start,
-    terminal, and the names of its states and actions.
+    terminal, and the names of its states and actions. A CSV file has the columns state, action,
+    next_state, probability and reward.
     """
 
-    path: str = param("", help="A JSON or .npz file with transitions and rewards")
+    path: str = param("", help="A JSON, .npz or CSV file with transitions and rewards")
     order: Literal["auto", "state-first", "action-first"] = param(
         "auto", help="Whether transitions are [s][a][s'] or, as in pymdptoolbox, [a][s][s']"
     )
