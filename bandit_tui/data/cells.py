@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 LARGEST = 1e12
 # Whichever of these marks decimals, the other may group thousands.
@@ -28,12 +29,21 @@ def spelt(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name.lower())
 
 
+def plainly(cell: str) -> str:
+    """A cell's text without regard to case, spacing or a closing full stop."""
+    return " ".join(normalize("NFKC", cell).lower().removesuffix(".").split()) or cell.strip()
+
+
 def count_filled(row: Sequence[str]) -> int:
     return sum(1 for cell in row if cell.strip())
 
 
 def _cleaned(cell: str) -> str:
     return cell.strip().lower().translate(_NOISE)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in ("", "?", "-", "na", "n/a", "#n/a", "nan", "null")
 
 
 def is_number(cell: str) -> bool:

@@ -9,9 +9,9 @@ from bandit_tui.arrays import Bools, Ints
 from bandit_tui.bandits.contextual import check_size
 from bandit_tui.bandits.problems.classes import Classes, Examples
 from bandit_tui.data import features
-from bandit_tui.data.cells import is_number
-from bandit_tui.data.features import MOST_CATEGORIES, Features, is_missing, mostly_distinct
-from bandit_tui.data.labels import Labels, in_order
+from bandit_tui.data.cells import is_missing, is_number
+from bandit_tui.data.features import MOST_CATEGORIES, Features, mostly_distinct
+from bandit_tui.data.labels import Labels, in_order, note_single_rows
 from bandit_tui.data.numbers import Numbers
 from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import Ambiguous, InputError, quoted
@@ -98,6 +98,9 @@ def _labels(sheet: Sheet, column: int) -> tuple[list[str], Ints]:
         sheet.notes.append(f"rows left out for having no label: {unlabelled:,}")
     for label in filter(is_missing, found.names):
         sheet.notes.append(f"{quoted(label)} counts as a label; if it means none, empty its cells")
+    rows_of = dict(zip(found.names, np.bincount(places[places >= 0]).tolist(), strict=True))
+    row_of = {found.names[place]: row for row, place in enumerate(places.tolist()) if place >= 0}
+    note_single_rows(sheet, rows_of, row_of)
     classes = in_order(sorted(found.names))
     place_of = {label: place for place, label in enumerate(classes)}
     renumbered = np.array([place_of[label] for label in found.names])
@@ -120,7 +123,7 @@ class _Encoder:
             else:
                 self.columns.append(column)
         self.numeric = [column for column in self.columns if features.holds_numbers(sheet, column)]
-        self.mark = Numbers(sheet, self.numeric).mark
+        self.numbers = Numbers(sheet, self.numeric, gaps=True)
 
     def encode(self, column: int) -> Features:
         encoded = self._numbers(column) if column in self.numeric else self._words(column)
@@ -132,7 +135,7 @@ class _Encoder:
 
     def _numbers(self, column: int) -> Features | None:
         name = self.sheet.names[column]
-        numbers = features.read_numbers(self.sheet, column, self.mark)
+        numbers = self.numbers.all(column)
         if any(features.counts_rows(name, rows) for rows in (numbers, numbers[self.labelled])):
             self.done["left out as ids"].append(name)
             return None

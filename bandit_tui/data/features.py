@@ -1,20 +1,17 @@
 """Turns one column of a sheet into features: a scaled number, or a flag for each category."""
 
-import math
 import re
 from collections import Counter
 from typing import NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints
-from bandit_tui.data.cells import read_number
+from bandit_tui.data import usual
+from bandit_tui.data.cells import is_missing, plainly, read_number
 from bandit_tui.data.sheet import Sheet
-from bandit_tui.errors import quoted
 
 MOST_CATEGORIES = 50
-_MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null"}
 _ID_NAME = re.compile(r"(.* )?(id|uuid|guid)|index|row( number)?|unnamed 0|")
 # These name ids only if no two rows share a value.
 _SERIAL_NAME = re.compile(r"(.* )?(no|nr|num|number|code|key|serial)")
@@ -26,18 +23,13 @@ class Features(NamedTuple):
     values: list[Array]
 
 
-def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING
-
-
 def is_id_name(name: str) -> bool:
     """Such as id, user_id or PassengerId, or no name at all, as over a DataFrame's index."""
     return bool(_ID_NAME.fullmatch(_words(name)))
 
 
 def _words(name: str) -> str:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-    return " ".join(words).lower()
+    return " ".join(usual.words(name)).lower()
 
 
 def mostly_distinct(distinct: int, rows: int) -> bool:
@@ -54,17 +46,6 @@ def holds_numbers(sheet: Sheet, column: int) -> bool:
         if any(read_number(cell, mark) is not None for mark in ".,")
     )
     return numbers > 0.9 * cells.total()
-
-
-def read_numbers(sheet: Sheet, column: int, mark: str) -> Floats:
-    """A column's numbers, with NaN for those that are missing."""
-    cells = sheet.cells(column)
-    known = {cell: math.nan if is_missing(cell) else read_number(cell, mark) for cell in set(cells)}
-    if None in known.values():
-        row = next(row for row, cell in enumerate(cells) if known[cell] is None)
-        cause = f"{quoted(cells[row])} is not a number within ±1e12; correct it or empty it"
-        raise sheet.fault(row, column, cause)
-    return np.array([known[cell] for cell in cells], float)
 
 
 def counts_rows(name: str, numbers: Floats) -> bool:
@@ -94,7 +75,7 @@ def scaled(name: str, numbers: Floats) -> Features:
 
 def categories(cells: list[str]) -> tuple[list[str], Ints]:
     """The different texts, whatever their case, commonest first, and each cell's place in them."""
-    texts = {cell: " ".join(normalize("NFKC", cell).lower().split()) for cell in set(cells)}
+    texts = {cell: plainly(cell) for cell in set(cells)}
     counts = Counter(texts[cell] for cell in cells)
     names = sorted(counts, key=lambda name: (-counts[name], name))
     place = {name: index for index, name in enumerate(names)}

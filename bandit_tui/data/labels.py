@@ -7,6 +7,7 @@ import numpy as np
 
 from bandit_tui.arrays import Ints
 from bandit_tui.bandits.problem import MAX_ARMS
+from bandit_tui.data.cells import plainly
 from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import InputError, quoted
 
@@ -17,7 +18,7 @@ class Labels:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.names: list[str] = []
-        self._place_of_name: dict[str, int] = {}  # By the name in plain lower case.
+        self._place_of_name: dict[str, int] = {}  # By the name, written plainly.
         self._place_of_cell: dict[str, int] = {}
 
     def places(self, cells: list[str], column: int, start: int = 0) -> Ints:
@@ -27,7 +28,7 @@ class Labels:
             if not name:
                 self._place_of_cell[cell] = -1
                 continue
-            place = self._place_of_name.setdefault(normalize("NFKC", name).lower(), len(self.names))
+            place = self._place_of_name.setdefault(plainly(name), len(self.names))
             if place == len(self.names):
                 self.sheet.check_legible([name])
                 self.names.append(name)

@@ -6,16 +6,28 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.data.cells import LARGEST, OTHER_MARK, is_number, read_number, shows_decimal_mark
+from bandit_tui.data.cells import (
+    LARGEST,
+    OTHER_MARK,
+    is_missing,
+    is_number,
+    read_number,
+    shows_decimal_mark,
+)
 from bandit_tui.data.sheet import Block, Sheet
 from bandit_tui.errors import Ambiguous, quoted
 
 
 class Numbers:
-    """Reads some columns, with NaN for an empty cell. `whole` says that they hold counts."""
+    """Reads some columns, with NaN for an empty cell.
 
-    def __init__(self, sheet: Sheet, columns: Sequence[int], whole: bool = False) -> None:
-        self.sheet, self.columns = sheet, columns
+    `whole` says that they hold counts, and `gaps` that a cell such as "?" is empty too.
+    """
+
+    def __init__(
+        self, sheet: Sheet, columns: Sequence[int], whole: bool = False, gaps: bool = False
+    ) -> None:
+        self.sheet, self.columns, self.gaps = sheet, columns, gaps
         self.mark = sheet.decimal or self._decimal_mark(whole)
 
     def of(self, block: Block, column: int) -> Floats:
@@ -24,6 +36,8 @@ class Numbers:
             return values
         cells = block.cells(column)
         known = {cell: read_number(cell, self.mark) for cell in set(cells)}
+        if self.gaps:
+            known |= dict.fromkeys(filter(is_missing, known), np.nan)
         if None in known.values():
             row = next(row for row, cell in enumerate(cells) if known[cell] is None)
             cause = f"{quoted(cells[row])} is not a number within ±1e12; correct it or empty it"

@@ -142,3 +142,17 @@ def test_a_model_is_no_log_but_a_log_may_hold_its_actions_chances():
         read_data(MdpLog(), MODEL.encode())
     log = read_data(MdpLog(), b"s,a,r,sp,prob\n" + b"x,go,1,y,0.5\ny,go,0,x,0.5\n" * 5)
     assert log.steps == 10 and "columns that are not read: prob" in log.notes
+
+
+@pytest.mark.parametrize(
+    ("problem", "header"),
+    [(RewardTable(), "arm,x,reward,y"), (Classes(), "label,x,y,z"), (MdpLog(), "s,a,r,sp")],
+)
+def test_a_stray_full_stop_makes_no_new_name(problem, header):
+    with pytest.raises(InputError, match=r"row 4, column 1.*'old\.' is also spelt 'old'"):
+        read_data(problem, f"{header}\nold,u,1,new\nnew,u,0,old\nold.,u,1,new\n".encode())
+
+
+def test_a_label_with_one_row_is_pointed_out():
+    notes = read_data(Classes(), b"x,label\n1,tall\n2,tall\n3,low\n4,low\n5,tal\n").notes
+    assert "the arm 'tal' has a single row, row 6, and may be a slip for 'tall'" in notes
