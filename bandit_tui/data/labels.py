@@ -36,7 +36,7 @@ class Labels:
                 cause = f"{quoted(name)} is also spelt {quoted(self.names[place])}; keep to one"
                 raise self.sheet.fault(start + cells.index(cell), column, cause)
             self._place_of_cell[cell] = place
-        return np.array([self._place_of_cell[cell] for cell in cells])
+        return np.fromiter(map(self._place_of_cell.__getitem__, cells), int, len(cells))
 
 
 def check_arms(count: int) -> None:

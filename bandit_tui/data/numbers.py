@@ -86,7 +86,7 @@ def _plain_numbers(text: str, mark: str) -> Floats | None:
         return None
     cells = text.replace(",", ".").split("\0")
     try:
-        values = np.array([float(cell) if cell else np.nan for cell in cells])
+        values = np.array([cell or "nan" for cell in cells], float)
     except ValueError:
         return None
     return None if (abs(values) > LARGEST).any() else values
