@@ -1,5 +1,6 @@
 """The errors that users see, whose fault they are, and the helpers that word them."""
 
+import re
 import shlex
 import sys
 import traceback
@@ -16,10 +17,18 @@ class InputError(ValueError):
     """Bad input. The message names the place, the cause and the fix."""
 
 
-def _typed(value: object) -> str:
+def as_typed(value: object) -> str:
+    """Text, or a list of names, as it is written after `key=` in an option."""
     if isinstance(value, list | tuple):
-        return f"[{','.join(map(_typed, value))}]"
-    return f'"{value}"' if "," in str(value) else str(value)
+        listed = f"[{','.join(map(as_typed, value))}]"
+        return as_typed(listed) if re.search(r"[][]", listed[1:-1]) else listed
+    if re.search(r"""[][,"']|^\s|\s$""", str(value)):
+        return '"' + str(value).replace('"', '""') + '"'
+    return str(value)
+
+
+def as_pairs(keys: Mapping[str, object]) -> str:
+    return ",".join(f"{key}={as_typed(value)}" for key, value in keys.items())
 
 
 class Ambiguous(InputError):
@@ -31,23 +40,29 @@ class Ambiguous(InputError):
         guess: Mapping[str, object],
         columns: str = "",
         place: str = "",
-        lead: str = "",
+        problem: str = "table",
+        given: Mapping[str, object] | None = None,
     ) -> None:
-        """`guess` holds the problem's keys, and `lead` is the start of the whole option."""
-        super().__init__(doubt, guess, columns, place, lead)
+        """`guess` holds keys of the type `problem`, and `given` those that the user has set."""
+        super().__init__(doubt, guess, columns, place, problem, given)
         self.doubt, self.guess, self.columns = doubt, dict(guess), columns
-        self.place, self.lead = place, lead
+        self.place, self.problem, self.given = place, problem, dict(given or {})
 
-    def with_words(self, place: str = "", lead: str = "") -> "Ambiguous":
-        return Ambiguous(
-            self.doubt, self.guess, self.columns, place + self.place, lead or self.lead
-        )
+    def placed(self, place: str) -> "Ambiguous":
+        place = f"{place}: {self.place}"
+        return Ambiguous(self.doubt, self.guess, self.columns, place, self.problem, self.given)
+
+    def about(self, problem: str, given: Mapping[str, object]) -> "Ambiguous":
+        return Ambiguous(self.doubt, self.guess, self.columns, self.place, problem, given)
 
     def lines(self) -> list[str]:
-        keys = ",".join(f"{key}={_typed(value)}" for key, value in self.guess.items())
-        option = f"-p {shlex.quote(self.lead + keys)}" if self.lead else f"add {keys} after -p"
-        lines = [f"{self.place}{self.doubt}", f"Its columns are {self.columns}."]
-        return [*lines, f"Best guess: {option}"] if keys else lines
+        lines = [f"{self.place}{self.doubt}"]
+        if self.columns:
+            lines.append(f"Its columns are {self.columns}.")
+        if self.guess:
+            option = f"{self.problem}:{as_pairs(self.given | self.guess)}"
+            lines.append(f"Best guess: -p {shlex.quote(option)}")
+        return lines
 
     def __str__(self) -> str:
         return " ".join(self.lines())
@@ -85,7 +100,7 @@ def at(place: str) -> Iterator[None]:
     try:
         yield
     except Ambiguous as error:
-        raise error.with_words(place=f"{place}: ") from None
+        raise error.placed(place) from None
     except InputError as error:
         raise InputError(f"{place}: {error}") from error.__cause__
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from bandit_tui.errors import BugError, InputError, blame, printable
+from bandit_tui.errors import Ambiguous, BugError, InputError, blame, printable
 
 if TYPE_CHECKING:
     from bandit_tui.cli.arguments import Options
@@ -53,6 +53,9 @@ def _discard(descriptor: int) -> None:
 def _report(error: InputError | BugError) -> int:
     """Say what went wrong, and return the exit status for it."""
     lines, status = [f"bandit-tui: {error}"], 2
+    if isinstance(error, Ambiguous):
+        first, *rest = error.lines()
+        lines = [f"bandit-tui: {first}", *rest]
     if isinstance(error, BugError):
         lines, status = "\n".join(error.__notes__).splitlines(), 1
         lines.append(

@@ -7,9 +7,12 @@ from bandit_tui.data import words
 from bandit_tui.data.examples import read_examples
 from bandit_tui.data.frames import table_from_columns
 from bandit_tui.data.logs import read_log, read_model_rows
+from bandit_tui.data.picking import Item, Picking, picked_keys
+from bandit_tui.data.preview import Preview, ask_early
 from bandit_tui.data.progress import reporting
 from bandit_tui.data.replays import simulations
 from bandit_tui.data.rewards import read_rewards
+from bandit_tui.data.sampling import Sample, sample_of
 from bandit_tui.data.verdict import (
     ArmReading,
     DataVerdict,
@@ -21,12 +24,19 @@ from bandit_tui.data.verdict import (
 __all__ = [
     "ArmReading",
     "DataVerdict",
+    "Item",
+    "Picking",
+    "Preview",
+    "Sample",
+    "ask_early",
     "has_verdict",
+    "picked_keys",
     "read_examples",
     "read_log",
     "read_model_rows",
     "read_rewards",
     "reporting",
+    "sample_of",
     "simulations",
     "table_from_columns",
     "verdict_of",

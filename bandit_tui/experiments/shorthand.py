@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 from bandit_tui.components import Component, named
-from bandit_tui.errors import InputError, quoted
+from bandit_tui.errors import InputError, as_typed, quoted
 from bandit_tui.experiments.experiment import Entry, Experiment
 from bandit_tui.params import items, show
 
@@ -68,11 +68,10 @@ def appearance(entry: Entry, place: int) -> dict[str, object]:
 
 
 def _quoted(value: object) -> str:
-    if not isinstance(value, str):
-        return show(value).replace(", ", ",")
-    if re.search(r"""[][,"']|^\s|\s$""", value):
-        return '"' + value.replace('"', '""') + '"'
-    return value
+    is_names = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    if isinstance(value, str) or is_names:
+        return as_typed(value)
+    return show(value).replace(", ", ",")
 
 
 def spelt_table(table: Mapping[str, object]) -> str:

@@ -9,7 +9,7 @@ from bandit_tui.params import param
 
 # The app's actions. A file is checked without the app, so a test holds this list to its table.
 ACTION_NAMES = """
-    add add-slide back colours command compare delete differences down draw-maze end export
+    add add-slide back colours columns command compare delete differences down draw-maze end export
     faster fit game help hide index inspect last-lesson last-pane less log-axis marker mdp
     metric more new-seed next-lesson next-pane open open-run pac palette play present problem
     quit reload restart save scrub scrub-back settle slower start step step-back steps-all

@@ -2,15 +2,25 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import singledispatch
 from pathlib import Path
 from typing import NamedTuple
 
 from bandit_tui.bandits.problems.classes import Classes, Examples
 from bandit_tui.bandits.problems.table import RewardTable, Rows
-from bandit_tui.components import Component, FromFile
-from bandit_tui.data import read_examples, read_log, read_rewards
-from bandit_tui.errors import at
+from bandit_tui.components import Component, FromCsv, FromFile
+from bandit_tui.data import (
+    Sample,
+    ask_early,
+    picked_keys,
+    read_examples,
+    read_log,
+    read_rewards,
+    sample_of,
+)
+from bandit_tui.errors import Ambiguous, InputError, at
 from bandit_tui.files.disk import expand, read_bytes
 from bandit_tui.files.models import read_model, read_model_file
 from bandit_tui.mdp.worlds.mdp_file import MdpFile, ModelFile
@@ -52,10 +62,43 @@ def attach(problem: Component, folder: Path = Path()) -> Component:
     if not isinstance(problem, FromFile) or not problem.path:
         return problem
     path = folder / expand(problem.path)
+    ask_before_reading(problem, folder)
     raw = read_bytes(path, MAX_MEGABYTES)
-    with at(str(path)):
+    with _reading(problem, path):
         data = read_data(problem, raw)
     return problem.edit(path=str(path)).attach(data, hashlib.sha256(raw).hexdigest())
+
+
+@contextmanager
+def _reading(problem: FromFile, path: Path) -> Iterator[None]:
+    """An error names the file, and a question knows the whole option that answers it."""
+    try:
+        with at(str(path)):
+            yield
+    except Ambiguous as question:
+        raise question.about(problem.name, problem.edit(path=str(path)).changed()) from None
+
+
+def sample(problem: FromFile, folder: Path = Path()) -> Sample:
+    path = folder / expand(problem.path)
+    try:
+        if path.is_file():  # A pipe cannot be read twice.
+            with path.open("rb") as file:
+                return sample_of(file)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    raise InputError(f"{path}: it is not a file that can be read again")
+
+
+def ask_before_reading(problem: FromFile, folder: Path) -> None:
+    """Raises Ambiguous if a sample of a large CSV file is enough to show a doubt."""
+    if isinstance(problem, FromCsv) and picked_keys(problem) and is_large(problem, folder):
+        path = folder / expand(problem.path)
+        # One past the limit is refused with no question.
+        if path.is_file() and path.stat().st_size <= MAX_MEGABYTES * 1_000_000:
+            rows = sample(problem, folder)
+            with _reading(problem, path):
+                ask_early(rows, problem)
 
 
 def is_large(problem: FromFile, folder: Path) -> bool:

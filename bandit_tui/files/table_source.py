@@ -46,7 +46,7 @@ def _read(problem: Component, attach: Callable[[Component, Path], Component]) ->
     try:
         return attach(problem, Path())
     except Ambiguous as doubt:
-        raise doubt.with_words(lead=lead) from None
+        raise doubt.about(problem.name, problem.edit(path="", risk=None).changed()) from None
     except InputError as error:
         if asked := [key for key in RewardTable.params if f" {key}=" in str(error)]:
             keys = ",".join(f"{key}=..." for key in asked)

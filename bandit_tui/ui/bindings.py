@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from textual.binding import Binding
 
-from bandit_tui.data import has_verdict
+from bandit_tui.data import has_verdict, picked_keys
 from bandit_tui.ui.actions import key_name
 from bandit_tui.ui.link import textual_key
 from bandit_tui.ui.state import AppState
@@ -25,7 +25,8 @@ def _hints(state: AppState) -> list[tuple[int, Binding]]:
     if state.blank:
         return [(0, _binding(key, "quit", "quit")) for key in state.keys["quit"][:1]]
     if state.covered:
-        words = {"verdict": "simulations", "open": "open", "help": "help", "quit": "quit"}
+        words = {"verdict": "simulations", "columns": "columns", "open": "open"}
+        words |= {"help": "help", "quit": "quit"}
         if state.decks.text_slide:
             words = {"next-lesson": "next", "last-lesson": "back", "words": "edit"}
             words |= {"index": "slides", "save": "save", "help": "help", "quit": "quit"}
@@ -48,6 +49,8 @@ def _hints(state: AppState) -> list[tuple[int, Binding]]:
     idle = "to-sweep" if state.tab.experiment.axes else "to-compare"
     if has_verdict(state.tab.experiment.problem) and (keys := state.keys["verdict"]):
         hints.append((0, _binding(keys[0], "verdict", "verdict")))
+    if picked_keys(state.tab.experiment.problem) and (keys := state.keys["columns"]):
+        hints.append((0, _binding(keys[0], "columns", "columns")))
     for action in state.actions():
         if action.brief and action.name != idle and (keys := state.keys[action.name]):
             hints.append((action.rank, _binding(keys[0], action.name, action.brief)))

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import wait
-from contextlib import closing
+from contextlib import closing, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
-from bandit_tui.components import Component, FromFile
-from bandit_tui.data import reporting
+from bandit_tui.components import Component, FromCsv, FromFile
+from bandit_tui.data import Picking, Preview, picked_keys, reporting
 from bandit_tui.errors import Ambiguous, InputError
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.files.data import Watcher, attach, is_large
-from bandit_tui.ui.dialogs import Choice, Menu
+from bandit_tui.files.data import Watcher, ask_before_reading, attach, is_large, sample
+from bandit_tui.ui.dialogs import Picker
 from bandit_tui.work.pools import Processes
 
 T = TypeVar("T")
@@ -25,8 +24,10 @@ T = TypeVar("T")
 class FileReading:
     """Shared between a command and the thread that may read a file for it."""
 
-    # The reader's keys that the user has picked from a menu.
+    # The reader's keys that the user has picked.
     answers: Mapping[str, object] = field(default_factory=dict)
+    # If the file is not plainly one thing, the question for the user.
+    question: "Question | None" = None
     # Of a large file that is being read, and the share of it that is done.
     name: str = ""
     share: float = 0.0
@@ -40,8 +41,18 @@ class FileReading:
 _READING: ContextVar[FileReading] = ContextVar("reading")
 
 
-def menu_for(doubt: Ambiguous, answer: Callable[[Mapping[str, object]], None]) -> Menu:
-    return Menu(doubt.doubt, [Choice("Best guess", "", partial(answer, doubt.guess))])
+class Question(NamedTuple):
+    picking: Picking
+    preview: Preview
+
+    @classmethod
+    def on(cls, problem: FromCsv, doubt: str, folder: Path = Path()) -> "Question":
+        picking = Picking.of(sample(problem, folder), problem, doubt)
+        return cls(picking, picking.preview())
+
+    def dialog(self, accept: Callable[[Mapping[str, object]], None]) -> Picker:
+        title = f"The columns of {Path(self.picking.problem.path).name}"
+        return Picker(title, self.picking, self.preview, self.picking.start, accept)
 
 
 def _attach_or_refuse(problem: Component, folder: Path, meter: Path) -> Component | InputError:
@@ -83,9 +94,16 @@ def with_data(problem: Component, folder: Path = Path()) -> Component:
         return problem
     reading = _READING.get(FileReading())
     problem = problem.edit(**reading.answers)
-    if is_large(problem, folder):
-        return _attach_apart(problem, folder, reading)
-    return attach(problem, folder)
+    try:
+        if is_large(problem, folder):
+            ask_before_reading(problem, folder)
+            return _attach_apart(problem, folder, reading)
+        return attach(problem, folder)
+    except Ambiguous as error:
+        if isinstance(problem, FromCsv) and picked_keys(problem):
+            with suppress(InputError):
+                reading.question = Question.on(problem.edit(**error.guess), error.doubt, folder)
+        raise
 
 
 class DataChange(NamedTuple):

@@ -1,9 +1,10 @@
 """What a command can ask the user. It sets `state.dialog` to one of these, and a widget asks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bandit_tui.data import Picking, Preview
 from bandit_tui.views.text import Line
 
 # Gives the text that a start of one stands for, or else that start.
@@ -70,4 +71,16 @@ class Page:
     bare: bool = False
 
 
-Dialog = Prompt | Menu | Page
+@dataclass(frozen=True, eq=False)
+class Picker:
+    """A role for each column of a CSV file. `accept` takes the problem's keys."""
+
+    title: str
+    picking: Picking
+    # It may be a moment older than `picking`, since no key waits for it.
+    preview: Preview
+    cursor: int
+    accept: Callable[[Mapping[str, object]], None]
+
+
+Dialog = Prompt | Menu | Page | Picker

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+from bandit_tui.data import picked_keys
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog
 from bandit_tui.experiments.axes import Owner
@@ -134,7 +135,10 @@ def problem_form(experiment: Experiment, earlier: Sequence[Experiment]) -> list[
         type=str,
         choices=tuple(types),
     )
-    return [Field(chooser, problem.name, retype), *_fields(experiment, "problem")]
+    # The column picker sets these, so they take a row only once they are set.
+    hidden = set(picked_keys(problem)) - problem.changed().keys()
+    fields = [field for field in _fields(experiment, "problem") if field.spec.name not in hidden]
+    return [Field(chooser, problem.name, retype), *fields]
 
 
 def settings_form(experiment: Experiment) -> list[Field]:

@@ -25,7 +25,7 @@ from bandit_tui.ui.actions import (
     suits_text,
 )
 from bandit_tui.ui.background import Background
-from bandit_tui.ui.data_files import DataChange, DataWatch, FileReading, menu_for
+from bandit_tui.ui.data_files import DataChange, DataWatch, FileReading
 from bandit_tui.ui.dialogs import Dialog
 from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.open_decks import OpenDecks
@@ -301,8 +301,8 @@ class AppState:
         """End a command with a slow part: `compute` runs in a thread, and `then` gets its result.
 
         `compute` must not change the state. Later commands wait for it, except that instant ones
-        can overtake work that says what it is `doing`. If it meets a file that can be read in two
-        ways, the user is asked, and it runs again with the `answers`.
+        can overtake work that says what it is `doing`. If it meets a file that is not plainly one
+        thing, the user is asked, and it runs again with the `answers`.
         """
         reading = FileReading(answers or {})
         future, began = self.background.start(partial(reading.during, compute)), time.monotonic()
@@ -311,9 +311,8 @@ class AppState:
             self.work(compute, then, doing, {**reading.answers, **more})
 
         def finish() -> None:
-            error = future.exception()
-            if isinstance(error, Ambiguous):
-                self.ask(menu_for(error, again))
+            if reading.question and isinstance(future.exception(), Ambiguous):
+                self.ask(reading.question.dialog(again))
             else:
                 then(future.result())
 

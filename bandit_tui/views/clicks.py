@@ -23,6 +23,13 @@ class Pick:
 
 
 @dataclass(frozen=True)
+class Choose:
+    """One of the values that the thing under the cursor can take."""
+
+    index: int
+
+
+@dataclass(frozen=True)
 class Touch:
     """A place in the problem to press or drag: the cell of a maze, or an arm at a value."""
 
@@ -30,4 +37,4 @@ class Touch:
     value: float = 0.0
 
 
-Click = RunAction | SelectAgent | Pick | Touch
+Click = RunAction | SelectAgent | Pick | Choose | Touch

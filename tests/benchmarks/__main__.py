@@ -5,7 +5,7 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from tests.benchmarks import app, contexts, decks, learners, peers, sizes, targets
+from tests.benchmarks import app, contexts, decks, learners, peers, picker, sizes, targets
 from tests.benchmarks.targets import on_one_core
 
 SECTIONS = {
@@ -16,6 +16,7 @@ SECTIONS = {
     "dialogs": app.dialog_rows,
     "lessons": app.lesson_rows,
     "decks": decks.rows,
+    "picker": picker.rows,
     "pymab": on_one_core(peers.pymab_rows),
     "contexts": on_one_core(contexts.rows),
     "pymab-contexts": on_one_core(contexts.pymab_rows),

@@ -1,3 +1,4 @@
+import csv
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import ClassVar, Literal, NamedTuple
@@ -126,8 +127,15 @@ def _variance(tally: Tally) -> float:
 
 
 def _read_names(raw: object) -> tuple[str, ...]:
-    names = raw.strip().strip("[]").split(",") if isinstance(raw, str) else items(raw, "columns")
-    bare = [str(name).strip(" \"'") for name in names]
+    if isinstance(raw, str):
+        text = " ".join(raw.split())
+        if text.startswith("["):
+            text = text[1:].removesuffix("]")
+        names = next(csv.reader([text], skipinitialspace=True))
+        bare = [name.strip() for name in names]
+        bare = [name[1:-1] if name[:1] == name[-1:] == "'" else name for name in bare]
+    else:
+        bare = [str(name).strip() for name in items(raw, "columns")]
     return tuple(dict.fromkeys(name for name in bare if name))
 
 

@@ -1,6 +1,6 @@
 """Under the results: the slide's claims, its caption, its Try line, and the hint."""
 
-from bandit_tui.data import verdict_of
+from bandit_tui.data import has_verdict, picked_keys, verdict_of
 from bandit_tui.params import glimpse
 from bandit_tui.ui.actions import key_name
 from bandit_tui.ui.slide_words import Words, words_of
@@ -46,7 +46,8 @@ class Notes(Canvas):
 def _invitation(state: AppState, width: int) -> list[Line]:
     if state.blank or state.decks.text_slide:
         return [[]]
-    words = f"Press {state.key('verdict')} for the simulations."
+    words = f"Press {state.key('verdict')} for the simulations, "
+    words += f"or {state.key('columns')} to change how the columns are read."
     return _clip(Span(words, "accent"), width, 1)
 
 
@@ -61,6 +62,10 @@ def _hint(state: AppState) -> Span:
         for job in state.tab.jobs():
             if error := state.session.outcomes[job].error:
                 return Span(f"{job.agent.as_label()}: {error}", "bad")
+    problem, is_free = state.tab.experiment.problem, not (state.presenting or state.covered)
+    # A table's verdict names this key itself.
+    if is_free and not state.hint.text and picked_keys(problem) and not has_verdict(problem):
+        return Span(f"Press {state.key('columns')} to change how the columns are read.", "muted")
     return state.hint
 
 

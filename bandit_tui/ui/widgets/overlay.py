@@ -6,7 +6,7 @@ A screen of its own would repaint everything, which takes seconds on a slow link
 from textual.app import App
 from textual.geometry import Offset
 
-from bandit_tui.ui.dialogs import Dialog, Index, Menu, Prompt
+from bandit_tui.ui.dialogs import Dialog, Index, Menu, Picker, Prompt
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.box import Box
 from bandit_tui.ui.widgets.part import Send
@@ -23,6 +23,10 @@ def _box_for(dialog: Dialog, state: AppState, send: Send) -> Box:
         from bandit_tui.ui.widgets.paragraph_box import ParagraphBox
 
         return ParagraphBox(dialog, state, send)
+    if isinstance(dialog, Picker):
+        from bandit_tui.ui.widgets.picker_box import PickerBox
+
+        return PickerBox(dialog, state, send)
     if isinstance(dialog, Prompt):
         return PromptBox(dialog, state, send)
     if isinstance(dialog, Index):
