@@ -54,7 +54,7 @@ class _Moves(NamedTuple):
 
 
 def read_log(data: bytes, problem: MdpLog) -> Log:
-    named = {key: name for key, name in problem.values().items() if key in _USUAL and name}
+    named = _named(problem)
     sheet = Sheet(data, [named.get(key, key) for key in _STEP], problem)
     columns = _columns(sheet, named)
     missing = [key for key in (*_STEP, *named) if key not in columns]
@@ -129,6 +129,15 @@ def read_model_rows(data: bytes, problem: MdpFile) -> ModelFile:
     if barred := int((~terminal).sum()) * len(actions) - len(np.unique(pair)):
         sheet.notes.append(f"having no row bars {barred:,} of the states' actions")
     return ModelFile(from_outcomes(table, start, terminal), states, actions, sheet.notes)
+
+
+def columns_in(sheet: Sheet, problem: MdpLog) -> dict[str, int]:
+    """By each role, the place of the column that is read for it."""
+    return _columns(sheet, _named(problem))
+
+
+def _named(problem: MdpLog) -> dict[str, str]:
+    return {key: name for key, name in problem.values().items() if key in _USUAL and name}
 
 
 def _columns(sheet: Sheet, named: dict[str, str]) -> dict[str, int]:

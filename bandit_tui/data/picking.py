@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import Component, FromCsv
 from bandit_tui.data.cells import is_number, spelt
-from bandit_tui.data.logs import _USUAL
+from bandit_tui.data.logs import columns_in
 from bandit_tui.data.preview import Preview, preview
 from bandit_tui.data.rewards import sheet_of
 from bandit_tui.data.roles import roles_in
@@ -195,6 +195,11 @@ class Picking:
                 trials := roles_in(self.sheet, problem.edit(**keys)).trials
             ):
                 keys["ignore"] = [*problem.edit(**keys).ignore, trials.name]
+        elif isinstance(problem, MdpLog) and "done" not in given:
+            found = columns_in(self.sheet, problem.edit(**keys))
+            if "done" in found:
+                name = self.sheet.names[found["done"]]
+                raise InputError(f"{name} is always read as done; to leave it out, rename it")
         return keys
 
     def preview(self) -> Preview:
@@ -209,10 +214,7 @@ def _sheet(sample: Sample, problem: FromCsv) -> Sheet:
         return sheet_of(sample.data, problem)
     values = problem.values()
     wanted = [values.get(role, role) for role in _ROLES[problem.name] if role not in (NONE, "done")]
-    try:
-        return Sheet(sample.data, wanted, problem)
-    except InputError:
-        return Sheet(sample.data, [], problem)
+    return Sheet(sample.data, wanted, problem)
 
 
 def _no_roles(problem: FromCsv) -> dict[str, object]:
@@ -226,8 +228,7 @@ def _picks(sheet: Sheet, problem: FromCsv) -> list[tuple[int, str]]:
         with suppress(InputError):
             named = named | roles_in(sheet, problem).keys()
     elif isinstance(problem, MdpLog):
-        usual = {role: next(filter(sheet.has, names), "") for role, names in _USUAL.items()}
-        named = usual | problem.values()
+        named = {role: sheet.names[place] for role, place in columns_in(sheet, problem).items()}
     places = {spelt(name): place for place, name in enumerate(sheet.names)}
     picks: dict[int, str] = {}
     for role in _ROLES[problem.name]:

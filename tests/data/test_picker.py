@@ -177,14 +177,14 @@ def test_a_sample_holds_only_whole_rows(encoding, remark):
     assert 500 < len(rows) < 20_000 and all(row == ["é", remark, "1"] for row in rows)
 
 
-def pasted(capsys, *options):
+def pasted(capsys, *options, quick=QUICK):
     """The problem that runs when the best guess is pasted in place of the last -p."""
-    assert main(["run", *options, *QUICK.split()]) == 2
+    assert main(["run", *options, *quick.split()]) == 2
     _, columns, guess = capsys.readouterr().err.splitlines()
     assert columns.startswith("Its columns are")
     option = shlex.split(guess.removeprefix("Best guess: "))
-    source = [] if options[0] == "-p" else [options[0]]
-    assert main(["run", *source, *option, "--json", *QUICK.split()]) == 0
+    source = options[:-2] if "-p" in options else options
+    assert main(["run", *source, *option, "--json", *quick.split()]) == 0
     return json.loads(capsys.readouterr().out)["experiment"]["problem"]
 
 
@@ -196,3 +196,12 @@ def test_the_best_guess_can_be_pasted(capsys, name):
     assert (problem["arm"], problem["better"]) == (name, "lower")
     write("w.csv", [["k", name, "z"], *[[n, n % 3, n % 5] for n in range(9)]])
     assert pasted(capsys, "w.csv")["columns"] == [name, "z"]
+
+
+def test_the_best_guess_for_labels_or_a_log_can_be_pasted(capsys):
+    write("c.csv", [["x", "the, size"], *[[n % 7, "SML"[n % 3]] for n in range(30)]])
+    assert pasted(capsys, "-p", "classes:path=c.csv")["label"] == "the, size"
+    steps = [[n % 2, "go", 0.5, (n + 1) % 2] for n in range(9)]
+    write("l.csv", [["from", "my move", "gain", "to"], *steps])
+    problem = pasted(capsys, "-a", "robust", "-p", "mdp-log:path=l.csv", quick="")
+    assert (problem["action"], problem["next_state"]) == ("my move", "to")
