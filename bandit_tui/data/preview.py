@@ -10,6 +10,7 @@ from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import FromCsv
 from bandit_tui.data.examples import read_examples
 from bandit_tui.data.logs import read_log
+from bandit_tui.data.progress import reporting
 from bandit_tui.data.rewards import read_rewards
 from bandit_tui.data.sampling import Sample
 from bandit_tui.data.sheet import Sheet
@@ -71,7 +72,8 @@ def _has_label(sample: Sample, problem: Classes) -> bool:
 def ask_early(sample: Sample, problem: FromCsv) -> None:
     """Raise the question that a sample already shows. Other faults wait for the whole file."""
     try:
-        _read(sample, problem)
+        with reporting(lambda _: None):  # Progress is through the whole file.
+            _read(sample, problem)
     except Ambiguous as question:
         # In few rows, sound labels may look too many to be labels.
         if isinstance(problem, Classes) and _has_label(sample, problem):

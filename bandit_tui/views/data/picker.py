@@ -52,7 +52,9 @@ def _keys(picking: Picking, cursor: int) -> Line:
     for index, item in list(enumerate(picking.items))[len(picking.columns) :]:
         style = _MARKED if index == cursor else "accent bold"
         line += restyle(
-            [Span(f" {item.name} "), Span(f" {_word(item.value)} ", style)], "", Pick(index)
+            [Span(f" {item.name}:"), Span(f" {_word(item.value)} ", style), Span("  ")],
+            "",
+            Pick(index),
         )
     return line
 
@@ -110,7 +112,7 @@ def picker_lines(
     choice = [_keys(picking, cursor), [], _options(item), [Span(f"     {item.about}.", "muted")]]
     choice = choice if len(picking.items) > len(picking.columns) else choice[2:]
     spare = height - len(top) - len(choice) - 4
-    room = max(2, min(9, spare - 3))
+    room = max(2, min(8, spare - 4))
     table = _table(picking, cursor, width, max(1, spare - room))
     rule = [Span("─" * width, "frame")]
     result = _result(preview, picking.sample.head is not None, picking.doubt, width, room)
