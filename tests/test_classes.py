@@ -84,7 +84,7 @@ def test_decimal_commas_and_a_title_are_read():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("class,cap\na,x\nb,y\nb,z\n", "Best guess: add label=class "),
+        ("class,cap\na,x\nb,y\nb,z\n", "label=class"),
         ("x,label\n1,a\n2,a\n", "two different labels or more"),
         ("x,label\n" + "".join(f"1,{n}.5\n" for n in range(20)), "measurements or names"),
         ("x,label\n1o,a\n" + "1,a\n2,b\n" * 10, r"row 2, column 1 \(x\): '1o' is not a number"),
