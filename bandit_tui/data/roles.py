@@ -148,11 +148,13 @@ def _measured(free: list[Column], arm: Column | None, named: dict[str, Column]) 
     if "trials" not in named and len(_called(free, usual.is_trials)) > 1:
         doubt = doubt or "Which column counts the trials?"
     is_amount = usual.is_reward(measure.name) and not usual.is_successes(measure.name)
+    if usual.may_be_amount(measure.name) and not named.keys() & {"successes", "reward"}:
+        doubt = f"Does {measure.name} count successes, or is it a total (reward={measure.name})?"
     if "successes" in named or (measure.holds_counts and not is_amount and "reward" not in named):
         return Roles(arm, None, trials, measure, doubt=doubt)
     if usual.is_successes(measure.name):
         return Roles(arm, None, trials, measure, doubt=doubt)
-    if not (is_amount or "reward" in named):
+    if not (is_amount or doubt or "reward" in named):
         doubt = f"Is {measure.name} a total over {trials.name}? A rate or a mean cannot be read."
     return Roles(arm, measure, trials, doubt=doubt)
 

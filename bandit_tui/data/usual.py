@@ -31,6 +31,7 @@ _GOOD = re.compile(
     r"converted|conversions?|success|successes|clicks?|clicked|bought|paid|purchases?|purchased|"
     r"orders|won|wins|revenue|sales|profit|signed up|sign ?ups?|opens|retained|correct)"
 )
+_AMOUNT = re.compile(r"(.* )?(paid|spen[dt]|amount|cost|price|time|minutes|seconds|ms)( .*)?")
 _COUNT = r"((total|unique|num|number of|n|nb) )?({})( count)?"
 _TRIALS = re.compile(
     _COUNT.format(
@@ -74,6 +75,11 @@ def is_period(name: str) -> bool:
 def is_weight(name: str) -> bool:
     """Whether it holds the chance with which each row's arm was chosen."""
     return _matches(_WEIGHT, name)
+
+
+def may_be_amount(name: str) -> bool:
+    """Whether whole numbers under this name may be money or time, and not a count."""
+    return _matches(_AMOUNT, name)
 
 
 def is_good(name: str) -> bool:

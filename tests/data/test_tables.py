@@ -61,7 +61,7 @@ def test_utf_8_is_never_taken_for_a_windows_encoding():
         ("a;b\n0,5;0.25\n", "is not a number"),
         ("a,b\n0,5,0,25\n", "row 2"),
         ("1,0\n0,1\n1,1\n", "add a header"),
-        ("k,a\n1,0\n2,1\n3,1\n", "k (1, 2, 3) looks like an id"),
+        ("k,a\n1,0\n2,1\n3,1\n", "Is k an arm?"),
         ("colour,won\nA,1\nB,0\nA,1\n", "arm=colour,reward=won"),
         ("arm,id\nA,1\n", "Its columns are arm (A), id (1)"),
         ("arm,reward\nA,1\na,0\n", "row 3, column 1 (arm): 'a' is also spelt 'A'"),

@@ -45,7 +45,7 @@ def arms(problem):
 )
 def test_counts(text):
     problem = table(text)
-    assert arms(problem) == TWO_ARMS and problem.reading.shape == "counts"
+    assert arms(problem) == TWO_ARMS and problem.reading.words.startswith("counts")
     assert problem.variances[0] == pytest.approx(np.var([1] * 200 + [0] * 9800, ddof=1))
 
 
@@ -75,7 +75,7 @@ def test_billions_of_visitors_are_simulated():
         (
             "campaign;day;sales\nold;1;\nold;2;10\nold;3;12\nnew;1;15\nnew;2;13\n",
             {"old": (2, 11), "new": (2, 14)},
-            "row 2 has no reward",
+            "row 2 has no sales",
         ),
         (
             "group,page,age,converted\nc,old,30,0\nt,new,41,1\nc,old,25,1\n",
@@ -114,23 +114,20 @@ def test_logs_and_columns(text, expected, note):
         ),
         (
             "variant,converted,revenue\nA,1,5\nA,0,0\nB,1,7\n",
-            "reward=revenue",
+            "Which column is the reward?",
             {"A": (2, 0.5), "B": (1, 1)},
         ),
         (
             "machine,payoff\n1,5\n2,7\n1,6\n",
-            "columns=[machine,payoff]",
+            "machine (1, 2)",
             {"1": (2, 5.5), "2": (1, 7)},
         ),
     ],
 )
-def test_two_readings_are_a_question_that_each_choice_settles(text, shown, first):
+def test_two_readings_are_a_question_that_its_guess_settles(text, shown, first):
     with pytest.raises(Ambiguous, match=re.escape(shown)) as asked:
         table(text)
-    readings = [arms(table(text, **choice.params)) for choice in asked.value.choices]
-    assert readings[0] == first and readings[1] != first
-    typed = f"-a ucb -p table:path=t.csv,{asked.value.choices[0].option}"
-    assert arms(experiment(typed).problem) == first
+    assert arms(table(text, **asked.value.guess)) == first
 
 
 @pytest.mark.parametrize(
@@ -138,7 +135,7 @@ def test_two_readings_are_a_question_that_each_choice_settles(text, shown, first
     [
         (SUMMARY + "C,10,11\n", "utf-8", "row 4, column 3 (conversions): it is more than"),
         (SUMMARY + "C,10,-1\n", "utf-8", "row 4, column 3 (conversions): a count must be"),
-        (SUMMARY + "C,10,\n", "utf-8", "row 4, column 3 (conversions): it is empty"),
+        (SUMMARY + "C,,1\n", "utf-8", "row 4, column 2 (visitors): it is empty"),
         (",A,B\nvisitors,100,90\nconversions,2,3\n", "utf-8", "a row for each arm"),
         ("a_views,a_clicks,b_views,b_clicks,c_views\n9,1,9,2,9\n", "utf-8", "'c' has no column"),
         (",x,y\nbirds,61.2(1.0),70.4(2.1)\nrank,2,1\n", "utf-8", "column 2 (x): '61.2(1.0)'"),
