@@ -51,7 +51,9 @@ RAMP = (
 )
 
 
-@pytest.mark.parametrize("keys", [{}, {"reward": "revenue"}, {"arm": "variant", "reward": "revenue"}])
+@pytest.mark.parametrize(
+    "keys", [{}, {"reward": "revenue"}, {"arm": "variant", "reward": "revenue"}]
+)
 def test_totals_are_not_samples(keys):
     verdict = of_file("daily_revenue.csv", **keys)
     assert means(verdict) == pytest.approx({"A": 2.02, "B": 2.97}, abs=0.005)
@@ -101,7 +103,12 @@ def test_a_second_column_is_checked_within_the_first():
 
 
 def test_running_totals_for_each_device_are_asked_about():
-    rows = [(d, arm, device, d * n, d * 9) for d in (1, 2, 3) for arm in "AB" for device, n in (("x", 900), ("y", 100))]
+    rows = [
+        (d, arm, device, d * n, d * 9)
+        for d in (1, 2, 3)
+        for arm in "AB"
+        for device, n in (("x", 900), ("y", 100))
+    ]
     names = ("day", "variant", "device", "visitors", "conversions")
     columns = dict(zip(names, zip(*rows, strict=True), strict=True))
     with pytest.raises(Ambiguous, match="running totals"):
@@ -113,7 +120,9 @@ def test_propensities_that_vary_give_no_verdict():
     log = log_of(*RAMP)
     dates = log.pop("date")
     shares = {("A", "1"): 0.9, ("B", "1"): 0.1}
-    log["propensity"] = [shares.get((a, d[-1]), 0.5) for a, d in zip(log["variant"], dates, strict=True)]
+    log["propensity"] = [
+        shares.get((a, d[-1]), 0.5) for a, d in zip(log["variant"], dates, strict=True)
+    ]
     assert doubted(of_columns(log), "propensity")
     log["propensity"] = [0.7 if arm == "A" else 0.3 for arm in log["variant"]]
     assert not of_columns(log).doubts
@@ -125,7 +134,9 @@ def test_no_arm_is_the_best_until_the_direction_is_known(name):
     log[name] = log.pop("converted")
     unknown, lower = of_columns(log), of_columns(log, better="lower")
     assert not unknown.decided and unknown.better is None and "better=" in unknown.doubts[0]
-    assert words.measured(unknown) == f"treatment has the higher rate of {name}, 16.0% against 9.8%."
+    assert (
+        words.measured(unknown) == f"treatment has the higher rate of {name}, 16.0% against 9.8%."
+    )
     assert (lower.decided, lower.leader) == (True, "control")
     assert means(lower) == pytest.approx({"control": 0.098, "treatment": 0.16})
     assert all(arm.low < arm.mean < arm.high for arm in lower.arms)
@@ -159,7 +170,11 @@ def test_the_unit_of_a_reward_changes_nothing(low, high):
     plain = of_columns(log)
     log["converted"] = [high if sold else low for sold in log["converted"]]
     scaled = of_columns(log)
-    assert not plain.decided and not scaled.decided and scaled.more == pytest.approx(plain.more, rel=1e-3)
+    assert (
+        not plain.decided
+        and not scaled.decided
+        and scaled.more == pytest.approx(plain.more, rel=1e-3)
+    )
     assert scaled.p_value == pytest.approx(plain.p_value)
     assert plain.p_value == pytest.approx(stats.fisher_exact([[152, 7448], [1, 399]])[1], abs=0.01)
     assert scaled.within == pytest.approx(plain.within * (high - low), rel=1e-3)
@@ -210,7 +225,9 @@ def test_what_a_bandit_would_earn_is_for_the_files_size():
 
 
 def test_the_bandits_regret_is_that_of_thompson_sampling():
-    stepped = bandit_tui.run(agents=["thompson"], problem="bernoulli:means=[0.1,0.12,0.08]", steps=8000, runs=200)
+    stepped = bandit_tui.run(
+        agents=["thompson"], problem="bernoulli:means=[0.1,0.12,0.08]", steps=8000, runs=200
+    )
     quick = bandit_regret(np.array([0.1, 0.12, 0.08]), 0.3, 8000)
     assert quick == pytest.approx(stepped[0].regret.mean, rel=0.2)
 
@@ -226,7 +243,11 @@ def ramp_up(rng):
     day = rng.integers(4, size=3000)
     variant = np.where(rng.random(3000) < np.array([0.05, 0.2, 0.5, 0.8])[day], "B", "A")
     converted = rng.random(3000) < np.array([0.05, 0.1, 0.2, 0.4])[day]
-    return {"date": [f"2026-01-0{d + 1}" for d in day], "variant": variant, "converted": converted.astype(int)}
+    return {
+        "date": [f"2026-01-0{d + 1}" for d in day],
+        "variant": variant,
+        "converted": converted.astype(int),
+    }
 
 
 def sparse_revenue(rng):
@@ -256,15 +277,23 @@ def test_equal_arms_are_seldom_decided_or_called_significant(test, keys, seeds):
     assert np.mean([verdict.decided for verdict in verdicts]) <= DELTA
     significant = sum((verdict.p_value or 1) < DELTA for verdict in verdicts)
     assert significant <= stats.binom.ppf(0.99, len(seeds), DELTA)
-    print(test.__name__, keys, sum(v.decided for v in verdicts), significant, sum(bool(v.doubts) for v in verdicts))
 
 
 def clean_log(rng):
     rows, share = int(rng.choice([300, 3000])), rng.choice([0.5, 0.5, 0.1])
-    day, device, is_new = rng.integers(14, size=rows), rng.integers(3, size=rows), rng.random(rows) < share
-    converted = rng.random(rows) < 0.04 + 0.005 * day + 0.05 * device + rng.choice([0, 0.04]) * is_new
+    day, device, is_new = (
+        rng.integers(14, size=rows),
+        rng.integers(3, size=rows),
+        rng.random(rows) < share,
+    )
+    converted = (
+        rng.random(rows) < 0.04 + 0.005 * day + 0.05 * device + rng.choice([0, 0.04]) * is_new
+    )
     columns = {"user_id": rng.permutation(rows), "date": [f"2026-01-{d + 1:02}" for d in day]}
-    columns |= {"device": np.array(["phone", "desk", "tablet"])[device], "variant": np.where(is_new, "B", "A")}
+    columns |= {
+        "device": np.array(["phone", "desk", "tablet"])[device],
+        "variant": np.where(is_new, "B", "A"),
+    }
     columns["country"] = [f"c{number}" for number in rng.zipf(1.5, rows) % 150]
     if rng.random() < 0.5:
         return columns | {"revenue": (converted * rng.lognormal(3, 1, rows)).round(2)}
@@ -275,7 +304,11 @@ def clean_counts(rng):
     day, device, arm = np.indices((14, 2, 2)).reshape(3, -1)
     visitors = rng.poisson(np.repeat(rng.integers(200, 2000, 28), 2))
     conversions = rng.binomial(visitors, 0.03 + 0.002 * day + 0.03 * device + 0.004 * arm)
-    columns = {"day": day, "device": np.array(["x", "y"])[device], "variant": np.array(["A", "B"])[arm]}
+    columns = {
+        "day": day,
+        "device": np.array(["x", "y"])[device],
+        "variant": np.array(["A", "B"])[arm],
+    }
     return columns | {"visitors": visitors, "conversions": conversions}
 
 
@@ -283,5 +316,4 @@ def clean_counts(rng):
 @pytest.mark.parametrize("seeds", [range(20), pytest.param(range(500), marks=pytest.mark.slow)])
 def test_clean_tests_are_seldom_doubted(test, seeds):
     doubts = [of_columns(test(np.random.default_rng(seed))).doubts for seed in seeds]
-    print(test.__name__, [d for d in doubts if d])
     assert np.mean([bool(found) for found in doubts]) < 0.02

@@ -48,7 +48,7 @@ def test_an_a_a_test_opens_on_the_verdict_and_one_key_turns_to_the_simulations()
 def test_arms_that_are_equal_every_day_are_not_decided_by_a_ramp(capsys, rows):
     Path("ramp.csv").write_text(rows.replace(" ", "\n"))
     text = printed(capsys, f"ramp.csv {QUICK} -p table:totals=separate")
-    assert "NOT DECIDED These totals do not compare" in text and "p <" not in text
+    assert "NOT DECIDED" in text and "give by=da" in text and "p <" not in text
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_a_simulated_winner_is_proven_only_if_the_data_decide(capsys, b, proven)
 
 def test_columns_are_named_with_no_path(capsys):
     log("t.csv", 5, 9, each=20, header="x,y")
-    assert "B leads" in printed(capsys, f"t.csv -p table:arm=x,reward=y {QUICK}")
+    assert "B leads" in printed(capsys, f"t.csv -p table:arm=x,reward=y,better=higher {QUICK}")
     assert "-p table:arm=variant" in printed(capsys, "t.csv -p gaussian")
 
 

@@ -13,7 +13,7 @@ from bandit_tui.errors import Ambiguous, InputError
 from bandit_tui.files.data import attach
 from bandit_tui.work.parcels import pack_call
 from bandit_tui.work.pools import Processes
-from tests.helpers import agents, experiment
+from tests.helpers import agents
 
 SUMMARY = "variant,visitors,conversions\nA,10000,200\nB,9000,270\n"
 TWO_ARMS = {"A": (10000, 0.02), "B": (9000, 0.03)}

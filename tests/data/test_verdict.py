@@ -127,7 +127,9 @@ def test_daily_looks_at_equal_skewed_revenue_seldom_decide(daily, buying, skew):
 def test_every_kind_reports_the_verdict(cli, tmp_path, options, delta):
     path = tmp_path / "test.csv"
     path.write_text("old,new\n" + "0,1\n" * 3 + "1,1\n0,0\n" * 10)
-    data = json.loads(cli(f"run -p table:path={path},better=higher {options} --runs 2 --json")[1])["data"]
+    data = json.loads(cli(f"run -p table:path={path},better=higher {options} --runs 2 --json")[1])[
+        "data"
+    ]
     expected = on_counts((10, 13), 23, delta)
     assert data == {
         "arms": [
