@@ -9,7 +9,7 @@ from bandit_tui.arrays import Ints
 from bandit_tui.data import usual
 from bandit_tui.data.sheet import Sheet
 
-_TIME_OF_DAY = re.compile(r"(?<=\d)[ T]\d\d?:\d\d[^\0]*")
+_TIME_OF_DAY = re.compile(r"[ T](?<=\d.)\d\d?:\d\d[^\0]*")
 # A number that tells the time, such as seconds since 1970, is cut into so many stretches.
 _STRETCHES = 20
 
