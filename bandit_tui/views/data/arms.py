@@ -59,15 +59,18 @@ class ArmChart:
 
     def _axis(self, length: int) -> Axis:
         margin = (self.high - self.low) / 20 or abs(self.high) / 10 or 1.0
-        # Asked for a wider axis, it gives more ticks, and the ruler leaves out any that collide.
-        axis = across(self.low - margin, self.high + margin, length * 3 // 2)
+        axis = across(self.low - margin, self.high + margin, length)
         return axis._replace(ticks=tuple((at, text + self.unit) for at, text in axis.ticks))
 
     def _number(self, value: float) -> str:
         return fixed(self.scale * value, self.decimals) + self.unit
 
+    def _leads(self, arm: ArmReading) -> bool:
+        verdict = self.verdict
+        return arm.name == verdict.leader and not (verdict.tied or verdict.doubts)
+
     def _figures(self, arm: ArmReading) -> list[Line]:
-        weight = "bold" if arm.name == self.verdict.leader else ""
+        weight = "bold" if self._leads(arm) else ""
         interval = "unknown"
         if math.isfinite(arm.high - arm.low):
             interval = f"{self._number(arm.low)} to {self._number(arm.high)}"
@@ -76,7 +79,9 @@ class ArmChart:
 
     def _track(self, arm: ArmReading, axis: Axis, length: int) -> Line:
         style = "muted" if arm.beaten else "text bold"
-        if arm.name == self.verdict.leader and not self.verdict.tied:
+        if self.verdict.doubts:
+            style = "text"
+        elif self._leads(arm):
             style = "good bold" if self.verdict.decided else "accent bold"
         track, mean = Track(axis, length), self.scale * arm.mean
         track.stretch(self.scale * arm.low, self.scale * arm.high, style)

@@ -36,9 +36,8 @@ def _answer(verdict: DataVerdict, width: int) -> list[list[Line]]:
     ]
     if verdict.runner_up is None:
         return [head]
-    advice = _paragraph(data.words.measured(verdict), width, "bold")
-    for doubt in verdict.doubts:
-        advice += _paragraph(doubt, width, "warn")
+    advice = [line for doubt in verdict.doubts for line in _paragraph(doubt, width, "warn bold")]
+    advice += _paragraph(data.words.measured(verdict), width, "muted" if advice else "bold")
     advice += _paragraph(data.words.risk(verdict), width, "bold")
     advice += _paragraph(data.words.outlook(verdict), width, "bold")
     if verdict.decided:
