@@ -60,7 +60,7 @@ def test_utf_8_is_never_taken_for_a_windows_encoding():
         ("a;b\n1,234;2\n", "row 2, column 1 (a): '1,234' reads two ways"),
         ("a;b\n0,5;0.25\n", "is not a number"),
         ("a,b\n0,5,0,25\n", "row 2"),
-        ("1,0\n0,1\n1,1\n", "add a header"),
+        ("1,0\n0,1\n1,1\n", "No row seems to name its columns"),
         ("k,a\n1,0\n2,1\n3,1\n", "Is k an arm?"),
         ("colour,won\nA,1\nB,0\nA,1\n", "arm=colour,reward=won"),
         ("arm,id\nA,1\n", "Its columns are arm (A), id (1)"),
