@@ -11,6 +11,7 @@ from bandit_tui.errors import InputError, at, quoted, unknown
 from bandit_tui.experiments.serialize import FORMAT, Table
 from bandit_tui.files import experiments
 from bandit_tui.files.course import chapters
+from bandit_tui.files.data import LARGE_BYTES
 from bandit_tui.files.disk import expand, read_bytes
 from bandit_tui.files.experiments import MAX_MEGABYTES
 from bandit_tui.files.models import parse_json
@@ -68,6 +69,8 @@ def _is_deck_file(path: Path, or_text: bool = False) -> bool:
     # A pipe can be read only once, so it is left for the experiment's reader.
     if not os.path.isfile(path):  # noqa: PTH113 - Path's own raises on too long a name
         return False
+    if experiments.is_data(str(path)) and path.stat().st_size >= LARGE_BYTES:
+        return False  # Searching a large table would take seconds.
     with suppress(InputError):
         data = read_bytes(path, MAX_MEGABYTES)
         # Looking for a slide's header spares parsing a long deck twice.
