@@ -138,6 +138,13 @@ def test_the_mouse_picks_and_a_wide_file_scrolls():
     assert keys_of(user)["reward"] == "measure7"
 
 
+def test_setting_a_path_asks_too():
+    user = opened("item_id_log.csv").press("enter", "f")
+    write("two.csv", [["item_id", "response"], *[["ab"[n % 2], "xyy"[n % 3]] for n in range(6)]])
+    assert "Which word in response" in user.set("path", "two.csv").text
+    assert user.press("down", "enter").experiment.problem.pays == "y"
+
+
 def test_a_missing_role_is_named_and_enter_keeps_the_picker_open():
     user = give(opened("item_id_log.csv"), "response", "none")
     assert "Choose an arm and a reward" in user.press("enter").text
