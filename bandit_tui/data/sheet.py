@@ -4,6 +4,7 @@ import csv
 import gc
 import io
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -167,11 +168,18 @@ class Sheet:
             cells = cells[:1000] + cells[-1000:]
         return [cell.strip() for cell in cells if cell.strip()]
 
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, name in enumerate(self.names):
+            places.setdefault(spelt(name), []).append(place)
+        return places
+
     def has(self, name: str) -> bool:
-        return spelt(name) in map(spelt, self.names)
+        return spelt(name) in self._places
 
     def find(self, name: str) -> int:
-        found = [index for index, own in enumerate(self.names) if spelt(own) == spelt(name)]
+        found = self._places.get(spelt(name), [])
         if not found:
             if self.seems_headless:
                 raise self.question(f"It has no column {quoted(name)}.", {})
