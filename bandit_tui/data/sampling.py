@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 # Bytes from each end, and how many smaller pieces come from between them.
 _END, _PIECES = 48_000, 8
-_FEWEST_ROWS = 20
+_FEWEST_ROWS = 8
 
 
 class Sample(NamedTuple):
