@@ -201,9 +201,15 @@ def test_a_failed_write_leaves_the_old_file(monkeypatch):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("x", "old")]
 
 
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).with_name("saved").iterdir()), ids=lambda p: p.name
-)
+# Decks, and their unsaved state, are opened by the tests in decks/.
+SAVED = [
+    path
+    for path in sorted(Path(__file__).with_name("saved").iterdir())
+    if "deck" not in path.name and "unsaved" not in path.name
+]
+
+
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.name)
 def test_files_saved_by_a_release_open_whole(path):
     """These are never regenerated: every later release must read all that they hold."""
     text = path.read_text(encoding="utf-8")

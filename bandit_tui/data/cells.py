@@ -105,3 +105,7 @@ def read_number(cell: str, mark: str) -> float | None:
     except ValueError:
         return None
     return value if abs(value) <= LARGEST else None
+
+
+def first_few(words: list[str], most: int) -> str:
+    return ", ".join([*words[:most], "…"] if len(words) > most else words)

@@ -91,6 +91,9 @@ def _separate(sheet: Sheet, records: Records, totals: str) -> Records:
             raise InputError(f"the arm {quoted(name)} has no trials; fill them in or delete it")
     series = _series(sheet, records, counts) if totals != "separate" else []
     several = [rows for rows in series if len(rows) > 1]
+    # A file may be in either order of time, but it is the same for all arms.
+    order = 1 if sum(counts[0, rows[-1]] - counts[0, rows[0]] for rows in several) >= 0 else -1
+    several = [rows[::order] for rows in several]
     if totals == "auto" and several and all(_may_be_running(counts[:, rows]) for rows in several):
         # Adding up running totals would count each visitor many times, and decide far too soon.
         name = records.names[records.arm[several[0][0]]]
@@ -100,11 +103,13 @@ def _separate(sheet: Sheet, records: Records, totals: str) -> Records:
     if totals == "running":
         sheet.notes.append("the rows are running totals, so each arm's latest is used")
         for rows in several:
-            if not _only_rises(counts[:, rows]):
-                name = records.names[records.arm[rows[0]]]
-                raise InputError(f"the counts of {quoted(name)} fall, so are not running totals")
-            rising = rows if counts[:, rows[0]].sum() <= counts[:, rows[-1]].sum() else rows[::-1]
-            counts[:, rising] = np.diff(counts[:, rising], prepend=0)
+            if (falls := (np.diff(counts[:, rows]) < 0).any(axis=0)).any():
+                name, row = records.names[records.arm[rows[0]]], rows[falls.argmax() + 1]
+                where = f"in row {records.row[row] + sheet.first_row}"
+                raise InputError(
+                    f"the counts of {quoted(name)} fall, so are not running totals; look {where}"
+                )
+            counts[:, rows] = np.diff(counts[:, rows], prepend=0)
     if counts[0].sum() > MAX_TRIALS:
         raise InputError(f"its trials are past the limit of {MAX_TRIALS:.0e} in all")
     return records._replace(trials=counts[0], total=counts[1])
@@ -119,14 +124,14 @@ def _series(sheet: Sheet, records: Records, counts: Floats) -> list[Ints]:
     columns, by_arm = survey(sheet), split(records.arm)
     # Without dates, a few rows of an arm that differ in some text are segments, and not moments.
     in_time = any(column.is_period for column in columns) or max(map(len, by_arm)) > 3
-    if in_time and all(_only_rises(counts[:, rows]) for rows in by_arm):
+    if in_time and all(_keeps_direction(counts[:, rows]) for rows in by_arm):
         return by_arm
     texts = [c for c in columns if c.cells and not (c.could_be_rewards or c.is_period)]
     segments = [groups_of(sheet, c.place)[records.row] for c in texts if c.repeats]
     return split(joined([records.arm.astype(np.int64), *segments]))
 
 
-def _only_rises(counts: Floats) -> bool:
+def _keeps_direction(counts: Floats) -> bool:
     """Whether both counts keep to one direction, as running totals do in either order."""
     steps = np.diff(counts)
     return bool((steps >= 0).all() or (steps <= 0).all())
@@ -135,4 +140,8 @@ def _only_rises(counts: Floats) -> bool:
 def _may_be_running(counts: Floats) -> bool:
     """The fewer the rows, the more they must grow before rising is no coincidence."""
     growth = counts[0].max() / max(counts[0].min(), 1)
-    return _only_rises(counts) and bool(growth >= 1.5 or (growth > 1 and counts.shape[1] >= 5))
+    # A long series may hold a correction or two.
+    rows, falls = counts.shape[1], (np.diff(counts) < 0).any(axis=0).sum()
+    if falls:
+        return bool(falls <= rows / 6 and growth >= 3)
+    return bool(growth >= 1.5 or (growth > 1 and rows >= 5))

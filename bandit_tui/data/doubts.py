@@ -43,6 +43,8 @@ def about(
     if records.unexplained > _SLIGHT_SHARE / 5:
         share = f"{records.unexplained:.0%}"
         doubts.append(f"{share} of the rewards are empty; give blank=zero or blank=skip.")
+    if (code := _code_for_missing(comparison)) is not None:
+        doubts.append(f"{code:g} is the only negative reward, as if it meant missing; empty those.")
     if len(records.names) == 1:
         return doubts
     if problem.by and _order_differs(comparison, comparison.group):
@@ -51,7 +53,8 @@ def about(
             f"The arms' order differs by {by}, so none is the best throughout; look at each "
             "value alone, or move it from by to ignore to pool them."
         )
-    doubts += filter(None, (_about_column(sheet, comparison, column) for column in others))
+    is_log = bool(roles.reward) and not (roles.trials or problem.unit)
+    doubts += filter(None, (_about_column(sheet, comparison, c, is_log) for c in others))
     is_undated = roles.measures and not (problem.by or others or problem.ignore)
     if is_undated and _split_misleads(comparison, records.row):
         doubts.append("The split differs from row to row; add a column of dates to give as by.")
@@ -60,7 +63,13 @@ def about(
     return doubts
 
 
-def _about_column(sheet: Sheet, comparison: Comparison, column: Column) -> str:
+def _code_for_missing(comparison: Comparison) -> float | None:
+    rewards = comparison.records.total
+    negative = np.unique(rewards[rewards < 0])
+    return float(negative[0]) if negative.tolist() in ([-99], [-999], [-9999]) else None
+
+
+def _about_column(sheet: Sheet, comparison: Comparison, column: Column, is_log: bool) -> str:
     records, name = comparison.records, column.name or f"column {column.place + 1}"
     if usual.is_weight(name) and column.holds_numbers:
         if not _varies_within_an_arm(records, sheet.cells(column.place)):
@@ -69,11 +78,18 @@ def _about_column(sheet: Sheet, comparison: Comparison, column: Column) -> str:
             f"{name} varies, so the arms were not dealt out alike and plain means are biased; "
             f"give ignore={name} if it is no chance of being shown."
         )
+    if usual.is_metric(name) and len(column.cells) > 1:
+        return f"Each {name} is a different measure; keep the rows of one, or give ignore={name}."
     is_person, is_period = usual.is_person(name), column.is_period
     values = groups_of(sheet, column.place, is_id=is_person)[records.row]
     is_distinct = np.bincount(values).max() == 1
     if is_distinct and (records.trials is None or not (is_person or is_period)):
         return ""
+    if is_period and is_log and _is_row_per_group(comparison, values):
+        return (
+            f"Each arm has one row for each {name}, as if of totals over unknown traffic; save a "
+            f"row for each sample, or give by={name} if each row is one."
+        )
     repeats = f"{name} repeats, so its rows are not independent; give unit={name}"
     if is_person:
         return f"{repeats}." if _clusters_matter(records, values) else ""
@@ -92,6 +108,14 @@ def _about_column(sheet: Sheet, comparison: Comparison, column: Column) -> str:
             f"value alone, or give ignore={name} to pool them."
         )
     return ""
+
+
+def _is_row_per_group(comparison: Comparison, values: Ints) -> bool:
+    records = comparison.records
+    arms = len(records.names)
+    if comparison.is_binary or len(values) != arms * np.count_nonzero(np.bincount(values)):
+        return False
+    return bool(np.bincount(values * arms + records.arm).max() == 1)
 
 
 def _varies_within_an_arm(records: Records, cells: list[str]) -> bool:

@@ -24,7 +24,8 @@ _USUAL_LABELS = {"label", "class", "target", "y", "outcome", "category", "specie
 def read_examples(data: bytes, problem: Classes) -> Examples:
     sheet = Sheet(data, [problem.label], problem)
     if not sheet.has(problem.label):
-        missing = f"It has no column {quoted(problem.label)}. " * ("label" in problem.changed())
+        is_named = "label" in problem.changed()
+        missing = f"It has no column {quoted(problem.label)}. " if is_named else ""
         raise _which_label(sheet, missing)
     if sheet.seems_headless:
         raise sheet.question("", {"label": problem.label})

@@ -10,7 +10,7 @@ from bandit_tui.data import usual
 from bandit_tui.data.sheet import Sheet
 
 _TIME_OF_DAY = re.compile(r"[ T](?<=\d.)\d\d?:\d\d[^\0]*")
-# A number that tells the time, such as seconds since 1970, is cut into so many stretches.
+# A number with many values, such as the seconds since 1970, is cut into so many stretches.
 _STRETCHES = 20
 
 
@@ -38,8 +38,14 @@ def joined(groups: Sequence[Ints]) -> Ints:
 def groups_of(sheet: Sheet, column: int, is_id: bool = False) -> Ints:
     """A time counts by its day. With `is_id`, rows whose cell is empty are each on their own."""
     sample = sheet.sample(column)
-    is_time = not is_id and usual.is_period(sheet.names[column]) and len(set(sample)) > 400
-    if is_time and all(re.fullmatch(r"\d+\.?\d*", cell) for cell in sample):
+    name = sheet.names[column]
+    is_scale = (usual.is_period(name) or usual.is_trait(name)) and not name.lower().endswith("id")
+    if (
+        is_scale
+        and not is_id
+        and len(set(sample)) > 400
+        and all(re.fullmatch(r"\d+\.?\d*", cell) for cell in sample)
+    ):
         times = np.array([_seconds(cell) for cell in sheet.cells(column)])
         edges = np.quantile(times, np.linspace(0, 1, _STRETCHES, endpoint=False))
         return numbered(edges.searchsorted(times, "right"))

@@ -75,8 +75,10 @@ class Numbers:
 
     def _two_ways(self, row: int, column: int, cell: str) -> Ambiguous:
         doubt = f"{self.sheet.place(row, column)}: {quoted(cell)} reads two ways. "
-        doubt += "Are decimals marked by a point, or by a comma (decimal=comma)?"
-        return self.sheet.question(doubt, {"decimal": "point"})
+        doubt += "Are decimals marked by a point (decimal=point) or a comma (decimal=comma)?"
+        # Cells are parted by semicolons where the comma marks decimals.
+        guess = "comma" if self.sheet.separator == ";" else "point"
+        return self.sheet.question(doubt, {"decimal": guess})
 
 
 def _plain_numbers(text: str, mark: str) -> Floats | None:

@@ -24,7 +24,7 @@ NONE = "none"
 # Each role is a key of its problem. Those that settle doubts lie on either side of "none".
 _ROLES = {
     "table": {
-        NONE: "It has no role, and is still checked for what could change the answer",
+        NONE: "It has no role. Ids, dates and labels are still checked for doubts",
         "by": "The arms are compared within each of its values, such as dates",
         "arm": "It names each row's arm",
         "reward": "It holds what each row earned",

@@ -45,9 +45,8 @@ def arms_in(sheet: Sheet, column: Column, kept: Bools | None = None) -> tuple[li
     for block in sheet.each_block():
         cells = block.cells(column.place)
         if kept is not None:
-            cells = [
-                cell * keep for cell, keep in zip(cells, kept[block.start :].tolist(), strict=False)
-            ]
+            keeps = kept[block.start : block.start + len(cells)].tolist()
+            cells = [cell if keep else "" for cell, keep in zip(cells, keeps, strict=True)]
         parts.append(labels.places(cells, column.place, block.start).astype(np.int16))
         check_arms(len(labels.names))
     if not labels.names:

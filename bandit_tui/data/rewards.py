@@ -6,6 +6,7 @@ import numpy as np
 
 from bandit_tui.bandits.problems.table import Reading, RewardTable, Rows
 from bandit_tui.data import doubts, usual
+from bandit_tui.data.cells import first_few
 from bandit_tui.data.comparing import Comparison, compared
 from bandit_tui.data.counts import from_counts, from_wide_counts
 from bandit_tui.data.groups import groups_of, joined
@@ -42,7 +43,11 @@ def read_rewards(data: bytes, problem: RewardTable) -> Rows:
     _note_giants(sheet, comparison)
     measured = roles.reward or roles.successes
     measure = measured.name if measured else "".join(roles.measures[1:])
-    better = problem.better or ("higher" if usual.is_good(measure) else None)
+    # Surveys often write 1 for yes and 2 for no.
+    is_coded = records.trials is None and np.isin(records.total, (1, 2)).all()
+    better = problem.better or ("higher" if usual.is_good(measure) and not is_coded else None)
+    if problem.pays:
+        measure += f" = {problem.pays}"
     found = doubts.about(sheet, problem, roles, comparison, others)
     if better is None:
         what = f" for {measure}" if measure else ""
@@ -53,7 +58,8 @@ def read_rewards(data: bytes, problem: RewardTable) -> Rows:
         words += f", compared within {' and '.join(problem.by)}"
     if better == "lower":
         comparison = comparison.turned_over()
-        sheet.notes.append(f"lower is better, so simulations pay {'1 ' * comparison.is_binary}− x")
+        paid = "1 − x" if comparison.is_binary else "−x"
+        sheet.notes.append(f"lower is better, so simulations pay {paid}")
     reading = Reading(
         words,
         measure,
@@ -103,10 +109,9 @@ def _unassigned(sheet: Sheet, roles: Roles, problem: RewardTable) -> Sequence[Co
             if column.cells and not problem.columns:
                 name = column.name or "unnamed"
                 sheet.notes.append(f"column {column.place + 1} ({name}) is not taken for an arm")
-    outcomes = [c for c in others if c.could_be_rewards and not usual.is_weight(c.name)]
-    outcomes = [c for c in outcomes if not (usual.is_period(c.name) or usual.is_person(c.name))]
+    outcomes = [column for column in others if column.is_outcome]
     if outcomes and not roles.arms:
-        listed = ", ".join(column.name for column in outcomes[:5]) + ", …" * (len(outcomes) > 5)
+        listed = first_few([column.name for column in outcomes], 5)
         sheet.notes.append(f"other columns of numbers are left out: {listed}")
     return [column for column in others if column.cells and column not in outcomes]
 

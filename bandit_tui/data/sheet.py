@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.components import FromCsv
-from bandit_tui.data.cells import count_filled, is_summary, is_total, spelt
+from bandit_tui.data.cells import count_filled, first_few, is_summary, is_total, spelt
 from bandit_tui.data.header import find_header
 from bandit_tui.data.progress import report
 from bandit_tui.data.text import NOT_TEXT, SAVE_AS_UTF_8, encoding_of, may_be_garbled, separator_of
@@ -198,10 +198,10 @@ class Sheet:
             lead = "No row seems to name its columns; if one does, give it, as in header=1."
             doubt, guess = f"{lead} {doubt}".strip(), {"header": 0, **guess}
         shown = []
-        for column, name in enumerate(self.names[:12]):
+        for column, name in enumerate(self.names[:13]):
             cells = [cell[:16] for cell in list(dict.fromkeys(self.sample(column)))[:3]]
-            shown.append(f"{name} ({', '.join(cells[:2])}{', …' * (len(cells) > 2)})")
-        return Ambiguous(doubt, guess, ", ".join(shown) + ", …" * (len(self.names) > 12))
+            shown.append(f"{name} ({first_few(cells, 2)})")
+        return Ambiguous(doubt, guess, first_few(shown, 12))
 
     def place(self, row: int, column: int) -> str:
         name = self.names[column] or "unnamed"

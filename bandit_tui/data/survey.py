@@ -71,6 +71,14 @@ class Column(NamedTuple):
     def could_be_rewards(self) -> bool:
         return self.holds_numbers and not usual.is_id(self.name) and not usual.is_person(self.name)
 
+    @property
+    def is_outcome(self) -> bool:
+        """Whether its numbers may follow from the arm, as a code or a trait of the user cannot."""
+        others = (usual.is_weight, usual.is_period, usual.is_trait)
+        lengths = {len(cell) if cell.isdecimal() else 0 for cell in self.cells}
+        is_code = min(lengths, default=0) >= 8
+        return self.could_be_rewards and not is_code and not any(is_a(self.name) for is_a in others)
+
     def __str__(self) -> str:
         shown = [cell if len(cell) <= 16 else cell[:15] + "…" for cell in self.cells[:3]]
         if len(self.cells) > 3:

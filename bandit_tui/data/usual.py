@@ -10,7 +10,15 @@ _PERSON = re.compile(
     r"(.* )?(user|visitor|customer|participant|subject|client|account|member|patient|player|"
     r"student|person|household|cookie|e ?mail)( ?(id|key|no|number|hash))?|uu?id"
 )
-_PERIOD = re.compile(r"(.* )?(date|day|week|month|timestamp|hour|period|ds|dt)|(date ?)?time")
+_PERIOD = re.compile(
+    r"(.* )?(date|day|week|month|timestamp|hour|period|ds|dt|ts|epoch)|(date ?)?time"
+)
+_TRAIT = re.compile(
+    r"(.* )?(device|mobile|desktop|platform|os|browser|build|version|release|store|site|region|"
+    r"country|city|market|segment|cohort|tier|plan|channel|source|wave|phase|weekend|age|sex|"
+    r"gender|tenure|prior|baseline)( .*)?|is (new|returning)( .*)?"
+)
+_METRIC = re.compile(r"(metric|measure|kpi|goal|event)( name| type)?")
 _WEIGHT = re.compile(
     r"(.* )?(propensity|propensities|pscore|ip[sw])( .*)?|"
     r"((action|arm|assignment|logging|variant|treatment) )?(prob|probability|p)( (arm|action))?"
@@ -70,6 +78,16 @@ def is_person(name: str) -> bool:
 
 def is_period(name: str) -> bool:
     return _matches(_PERIOD, name)
+
+
+def is_trait(name: str) -> bool:
+    """Whether it holds something that was settled before the arm was chosen."""
+    return _matches(_TRAIT, name) and not any(map(is_reward, words(name)))
+
+
+def is_metric(name: str) -> bool:
+    """Whether it says what each row measures."""
+    return _matches(_METRIC, name)
 
 
 def is_weight(name: str) -> bool:

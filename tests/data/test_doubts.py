@@ -317,3 +317,63 @@ def clean_counts(rng):
 def test_clean_tests_are_seldom_doubted(test, seeds):
     doubts = [of_columns(test(np.random.default_rng(seed))).doubts for seed in seeds]
     assert np.mean([bool(found) for found in doubts]) < 0.02
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"), [("is_mobile", 0, 1), ("store", 101, 102), ("build", 7, 8)]
+)
+def test_a_trait_that_is_written_as_a_number_is_checked(name, first, second):
+    log = log_of(*RAMP)
+    log[name] = [first if date.endswith("1") else second for date in log.pop("date")]
+    assert doubted(of_columns(log), f"by={name}")
+
+
+def test_seconds_since_1970_are_checked_in_stretches():
+    log = log_of(*RAMP)
+    seconds = np.random.default_rng(0).integers(86_400, size=len(log["date"]))
+    log["ts"] = 1_700_000_000 + 86_400 * np.array([int(d[-1]) for d in log.pop("date")]) + seconds
+    assert doubted(of_columns(log), "by=ts")
+    assert of_columns(log, by=["ts"]).leader == "B"
+
+
+def test_a_long_number_that_repeats_is_an_id():
+    user = np.arange(60).repeat(60)
+    log = {"phone": 447_000_000_000 + user, "arm": user % 2, "converted": (user % 3 == 0) * 1}
+    assert doubted(of_columns(log), "unit=phone")
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ({"revenue": [-999, 3, 0, 7] * 200}, "-999"),
+        (
+            {"converted": [0, 0, 0, 1] * 200, "metric": ["sale", "sale", "bug", "bug"] * 200},
+            "metric",
+        ),
+        ({"revenue": np.arange(800) % 7 + [0, 50] * 400, "day": np.arange(800) // 2}, "totals"),
+    ],
+)
+def test_rewards_that_may_mean_something_else_are_doubted(columns, words):
+    assert doubted(of_columns({"variant": ["A", "B"] * 400} | columns), words)
+
+
+def test_running_totals_rise_for_every_arm_alike():
+    ramp = {"week": [1, 1, 2, 2], "variant": ["A", "B"] * 2, "visitors": [9000, 1000, 5000, 5000]}
+    ramp["conversions"] = [900, 110, 200, 220]
+    assert of_columns(ramp, by=["week"]).leader == "B"
+    with pytest.raises(InputError, match="not running totals"):
+        of_columns(ramp, totals="running")
+
+
+def test_running_totals_with_a_correction_are_asked_about():
+    visitors = np.arange(1, 15).repeat(2) * 1000
+    conversions = visitors // 10
+    conversions[10] = conversions[8] - 1
+    counts = {"day": visitors // 1000, "variant": ["A", "B"] * 14, "visitors": visitors}
+    with pytest.raises(Ambiguous, match="running totals"):
+        of_columns(counts | {"conversions": conversions})
+
+
+def test_a_code_of_1_and_2_does_not_tell_which_is_better():
+    verdict = of_columns({"variant": ["A", "B"] * 400, "converted": [1, 2, 2, 2] * 200})
+    assert verdict.better is None and not verdict.decided

@@ -147,11 +147,11 @@ def test_a_large_file_is_read_once_the_app_is_up(monkeypatch):
 
 def test_a_file_that_reads_two_ways_is_asked_about(capsys):
     Path("t.csv").write_text("a;b\n1,234;2,345\n3,456;4,567\n")
-    assert "-p table:decimal=comma" in printed(capsys, "t.csv")
+    assert "decimal=comma'" in printed(capsys, "t.csv")
     user = User(f"t.csv {QUICK}")
-    assert "How should the file be read?" in user.text
-    assert user.press("enter").state.tab.experiment.problem.decimal != "auto"
-    assert "b leads" in user.text
+    assert "reads two ways" in user.text
+    assert user.press("enter").state.tab.experiment.problem.decimal == "comma"
+    assert "b has the higher mean, 3.46 against 2.34" in user.text
 
 
 @pytest.mark.parametrize(

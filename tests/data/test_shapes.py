@@ -78,9 +78,9 @@ def test_billions_of_visitors_are_simulated():
             "row 2 has no sales",
         ),
         (
-            "group,page,age,converted\nc,old,30,0\nt,new,41,1\nc,old,25,1\n",
+            "group,page,seconds,converted\nc,old,30,0\nt,new,41,1\nc,old,25,1\n",
             {"c": (2, 0.5), "t": (1, 1)},
-            "left out: age",
+            "left out: seconds",
         ),
         (
             ",tree,net\nbirds,0.61,0.70\ncars,0.80,0.83\nfish,0.55,0.60\nAverage_Rank,2,1\n",

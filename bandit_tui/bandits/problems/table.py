@@ -160,7 +160,7 @@ class RewardTable(FromCsv, Bandit, name="table"):
         (), parse=_read_names, help="The columns that are arms; left out, all but ids"
     )
     better: Literal["higher", "lower"] | None = param(
-        None, help="Which way the reward is better; left out, only a name such as revenue tells"
+        None, help="Which way is better; left out, a name such as revenue tells"
     )
     unit: str = param(
         "", help="The column that names who was randomised, if they have several rows"
