@@ -10,7 +10,7 @@ from bandit_tui.mdp.learners.r_max import RMax
 from bandit_tui.mdp.learners.robust import Robust
 from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
 from bandit_tui.mdp.model import Objective
-from tests.mdp_helpers import DISCOUNT, assert_alike, finished, scored, setting_of, world_of
+from tests.mdp.helpers import DISCOUNT, assert_alike, finished, scored, setting_of, world_of
 
 MOVES = np.array([[[0.8, 0.2], [0.3, 0.7]], [[0.6, 0.4], [0.1, 0.9]]])
 REWARDS = np.array([[0.2, 0], [0, 1]])

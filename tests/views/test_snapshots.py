@@ -1,7 +1,7 @@
 """Each tab at two sizes, with its colours.
 
 After a change that is meant, look at the differences and update the files with
-`UPDATE_SNAPSHOTS=1 pytest tests/test_snapshots.py`.
+`UPDATE_SNAPSHOTS=1 pytest tests/views/test_snapshots.py`.
 """
 
 import os

@@ -16,7 +16,7 @@ from bandit_tui.mdp.worlds.line import Line
 from bandit_tui.mdp.worlds.random_mdp import RandomMdp
 from bandit_tui.mdp.worlds.sysadmin import SysAdmin
 from tests.helpers import agents, experiment
-from tests.mdp_helpers import certain, solved
+from tests.mdp.helpers import certain, solved
 
 
 @pytest.mark.parametrize(

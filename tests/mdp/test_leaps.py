@@ -16,7 +16,7 @@ from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.worlds.grid import Grid
 from bandit_tui.mdp.worlds.random_mdp import RandomMdp
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
-from tests.mdp_helpers import DISCOUNT, HORIZON, assert_alike, finished, setting_of, tangle
+from tests.mdp.helpers import DISCOUNT, HORIZON, assert_alike, finished, setting_of, tangle
 
 RUNS = 2000
 

@@ -6,7 +6,7 @@ import pytest
 from bandit_tui.mdp.model_based import LeapingWalk
 from bandit_tui.mdp.replanning import Replanning
 from tests.helpers import agents, agrees
-from tests.mdp_helpers import (
+from tests.mdp.helpers import (
     DISCOUNT,
     HORIZON,
     near,

@@ -13,7 +13,7 @@ from bandit_tui.experiments.margins import Difference, RunValues
 from bandit_tui.experiments.verdicts import judge, judge_shares, standings
 from tests.helpers import User, agents
 
-INPUTS = Path(__file__).with_name("inputs")
+INPUTS = Path(__file__).parents[1] / "inputs"
 SEEDS = range(100)
 # At a rate of 2.5%, more wrong verdicts than this in 100 have a chance under 2%.
 ALLOWED = 6

@@ -16,7 +16,7 @@ from bandit_tui.mdp.learners.ucbvi import Ucbvi
 from bandit_tui.mdp.learners.ucrl2 import Ucrl2
 from bandit_tui.mdp.model import AVERAGE, Objective
 from tests.helpers import agents, experiment
-from tests.mdp_helpers import DISCOUNT, HORIZON, finished, scored, setting_of, tangle
+from tests.mdp.helpers import DISCOUNT, HORIZON, finished, scored, setting_of, tangle
 
 slow = pytest.mark.slow
 

@@ -14,7 +14,7 @@ from bandit_tui.files.plugins import load_plugin
 
 HEAD = """\
 from bandit_tui import Agent, Bandit, Normal, param
-from bandit_tui.bandits.agents.ucb import Ucb; from tests.test_names import Coins
+from bandit_tui.bandits.agents.ucb import Ucb; from tests.files.test_names import Coins
 """
 SMALL = {"runs": 5, "steps": 20}
 

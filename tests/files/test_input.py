@@ -204,7 +204,7 @@ def test_a_failed_write_leaves_the_old_file(monkeypatch):
 # Decks, and their unsaved state, are opened by the tests in decks/.
 SAVED = [
     path
-    for path in sorted(Path(__file__).with_name("saved").iterdir())
+    for path in sorted((Path(__file__).parents[1] / "saved").iterdir())
     if "deck" not in path.name and "unsaved" not in path.name
 ]
 

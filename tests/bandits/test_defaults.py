@@ -15,7 +15,7 @@ from bandit_tui.pac.method import Method
 from tests.helpers import agents, agrees, experiment
 
 AGENTS, METHODS = catalog.members(Agent), catalog.members(Method)
-JACKPOT = f"table:path={Path(__file__).parent / 'inputs' / 'jackpot.csv'}"
+JACKPOT = f"table:path={Path(__file__).parents[1] / 'inputs' / 'jackpot.csv'}"
 FRUIT = Path(bandit_tui.__file__).parent / "lessons" / "fruit-generated.csv"
 PROBLEMS = {name: name for name in catalog.members(Bandit)} | {
     "table": JACKPOT,

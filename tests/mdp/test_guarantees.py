@@ -23,7 +23,7 @@ from bandit_tui.mdp.worlds.random_mdp import RandomMdp
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from bandit_tui.mdp.worlds.sysadmin import SysAdmin
 from tests.helpers import agents
-from tests.mdp_helpers import finished, policy_values, scored, setting_of, solved, world_of
+from tests.mdp.helpers import finished, policy_values, scored, setting_of, solved, world_of
 
 WALKERS = [RMax(), RMax(known="pair"), E3(), IntervalHalting()]
 PROVEN = [*WALKERS, MdpBandit(), SparseSampling(memoised=True)]

@@ -34,7 +34,7 @@ def test_regret_on_the_linear_problem():
 
 
 def test_lin_ucb_chooses_as_mabwiser_and_pymab_do():
-    record = json.loads((Path(__file__).parent / "inputs/lin_ucb_choices.json").read_text())
+    record = json.loads((Path(__file__).parents[1] / "inputs/lin_ucb_choices.json").read_text())
     contexts, rewards = np.array(record["contexts"]), np.array(record["rewards"])
     agent = LinUcb(alpha=record["alpha"], ridge=record["ridge"])
     player = Player(agent, Luck(Linear(arms=4, features=3), 0, 0, runs=1, steps=len(rewards)))

@@ -12,9 +12,9 @@ from bandit_tui.mdp.model import AVERAGE, Objective
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import World
 from tests.helpers import agents, agrees, experiment
-from tests.mdp_helpers import finished, scored, setting_of, world_of
+from tests.mdp.helpers import finished, scored, setting_of, world_of
 
-TWO_ARMS = f"-p mdp-file:path={Path(__file__).parent / 'inputs' / 'two_arms.json'}"
+TWO_ARMS = f"-p mdp-file:path={Path(__file__).parents[1] / 'inputs' / 'two_arms.json'}"
 LEARNERS = [
     learner()
     for learner in catalog.members(Learner).values()

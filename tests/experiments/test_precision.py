@@ -217,6 +217,6 @@ def test_a_comparison_beyond_floating_point_is_refused(cli):
 
 
 def test_the_screen_shows_the_exact_return_beside_a_huge_penalty(cli):
-    penalty = Path(__file__).with_name("inputs") / "penalty.json"
+    penalty = Path(__file__).parents[1] / "inputs" / "penalty.json"
     out = cli(f"run -p mdp-file:path={penalty} -a policy-iteration --gamma 0.9")[1]
     assert "a return of 10.04" in out

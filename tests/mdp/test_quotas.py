@@ -14,7 +14,7 @@ from bandit_tui.mdp.model_based import LeapingWalk, ModelBased
 from bandit_tui.mdp.quotas import SLACK
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from bandit_tui.mdp.worlds.sysadmin import SysAdmin
-from tests.mdp_helpers import (
+from tests.mdp.helpers import (
     DISCOUNT,
     HORIZON,
     assert_alike,

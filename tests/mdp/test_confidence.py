@@ -16,7 +16,7 @@ from bandit_tui.mdp.posterior import draw_rewards, draw_transitions
 from bandit_tui.mdp.worlds.random_mdp import RandomMdp
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from tests.helpers import agents
-from tests.mdp_helpers import certain, near, policy_values, solved
+from tests.mdp.helpers import certain, near, policy_values, solved
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -10,7 +10,7 @@ from bandit_tui import InputError
 from bandit_tui.mdp.logged import OpenSets, Steps, tally
 from tests.helpers import agents, result
 
-INPUTS = Path(__file__).parent / "inputs"
+INPUTS = Path(__file__).parents[1] / "inputs"
 HEADER = "state,action,reward,next_state\n"
 
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 from bandit_tui.bandits.beliefs import BetaPosterior, NormalPosterior
 from tests.helpers import User
-from tests.test_one_run import diary
+from tests.views.test_one_run import diary
 
 
 def beta(wins, losses):

@@ -12,7 +12,7 @@ from bandit_tui.mdp.optimism import optimistic_plan
 from bandit_tui.mdp.planning import Models
 from bandit_tui.mdp.truth import Truth
 from tests.helpers import agents, agrees, experiment, result
-from tests.mdp_helpers import finished, setting_of, world_of
+from tests.mdp.helpers import finished, setting_of, world_of
 
 PLANNERS = [ValueIteration(), PolicyIteration()]
 RIVER_GAIN, RIVER_BIAS = 0.428622, [0, 0.7144, 2.0411, 3.4552, 4.8819, 6.3103]

@@ -13,7 +13,7 @@ from bandit_tui.mdp.model import Objective
 from bandit_tui.work import runner
 from bandit_tui.work.pools import Processes
 from tests.helpers import agents, experiment, result
-from tests.mdp_helpers import scored, setting_of, world_of
+from tests.mdp.helpers import scored, setting_of, world_of
 
 PROVEN = [
     "r-max",
