@@ -9,9 +9,8 @@ if TYPE_CHECKING:
     from bandit_tui.api.results import AgentResult, DeckResult, Result
     from bandit_tui.api.running import run
     from bandit_tui.bandits.agent import Agent
-    from bandit_tui.bandits.contextual import ContextualBandit
     from bandit_tui.bandits.memory import Memory
-    from bandit_tui.bandits.problem import Bandit
+    from bandit_tui.bandits.problem import Bandit, ContextualBandit
     from bandit_tui.bandits.rewards import Bounded, Normal
     from bandit_tui.errors import BugError, InputError
     from bandit_tui.experiments.stats import Estimate

@@ -1,8 +1,9 @@
-"""Checks on what a user's agent or problem returns. Built-in ones are spared the cost."""
+"""Checks on what a user's code returns and overwrites. Built-in code is spared the cost."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +12,6 @@ from numpy.typing import ArrayLike
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.memory import Memory
-from bandit_tui.bandits.protection import protect
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.components import Component
 from bandit_tui.errors import InputError, code_place, explain, in_user_code, is_ours
@@ -124,3 +124,38 @@ def checked_steps(
         cause = "a context is NaN or beyond 10,000; scale the features to about 1"
         raise fault(problem, cause, "draw_steps")
     return contexts, means
+
+
+class _Protected:
+    _letter: str
+    _read_only: Set[str]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self._read_only:
+            here = inspect.currentframe()
+            assert here and here.f_back
+            if not is_ours(here.f_back.f_globals.get("__name__", "")):
+                cause = f"{self._letter}.{name} belongs to bandit-tui; choose another name"
+                raise AttributeError(cause)
+        object.__setattr__(self, name, value)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Pickle cannot find a class that was made here, so it is told how to make it again.
+        original, _ = type(self).__bases__
+        return _blank, (original,), self.__dict__
+
+
+def protect(state: object, letter: str, read_only: Set[str]) -> None:
+    """From here on, only our own code may set these names. `letter` is what users call `state`."""
+    vars(state).update(_letter=letter, _read_only=read_only)
+    original: type = type(state)
+    state.__class__ = _protected(original)
+
+
+@cache
+def _protected(original: type) -> type:
+    return type(original.__name__, (original, _Protected), {})
+
+
+def _blank(original: type) -> object:
+    return object.__new__(_protected(original))

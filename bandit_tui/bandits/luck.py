@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.arrays import Floats, Rng, accumulate, stream
-from bandit_tui.bandits.contextual import ContextualBandit
 from bandit_tui.bandits.guards import checked
-from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.problem import Bandit, ContextualBandit
 from bandit_tui.bandits.rewards import Bounded
 
 _MEANS, _NOISE, _DRIFT, _CHOICES, _AGENT, _CONTEXTS = range(6)

@@ -1,11 +1,12 @@
 """Expected regret in closed form, and bounds on it. Each is NaN where it does not apply."""
 
 import math
+from functools import lru_cache
 
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.luck import starting_means
 from bandit_tui.bandits.problem import Bandit
-from bandit_tui.bandits.rewards import HeavyTailed, Normal, Rewards, is_exactly_normal
+from bandit_tui.bandits.rewards import HeavyTailed, Normal, Rewards, is_binary, is_exactly_normal
 
 
 def steady_means(problem: Bandit, seed: int) -> Floats | None:
@@ -45,3 +46,22 @@ def ucb_bound(means: Floats, rewards: Rewards, c: float, steps: int) -> float:
     series = math.pi**2 / 6 if power >= 4 else 1 + 1 / (power - 3)
     gaps = means.max() - means[means < means.max()]
     return float((4 * c**2 * math.log(steps) / gaps + (1 + 2 * series) * gaps).sum())
+
+
+@lru_cache(maxsize=8)
+def lai_robbins(problem: Bandit, seed: int) -> float:
+    """The sum of gap / KL(arm, best): regret cannot stay below this times ln t, as t grows.
+
+    Lai and Robbins (1985). It needs one unchanging bandit, Bernoulli or Gaussian with equal noise,
+    and is NaN otherwise: over freshly drawn bandits its mean is infinite.
+    """
+    rewards = problem.rewards
+    means = steady_means(problem, seed)
+    if means is None:
+        return math.nan
+    if not (is_exactly_normal(rewards) or (is_binary(rewards) and means.max() < 1)):
+        return math.nan
+    worse = means[means < means.max()]
+    return float(
+        ((means.max() - worse) / rewards.divergence(worse, means.max()).clip(1e-300)).sum()
+    )

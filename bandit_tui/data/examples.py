@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from bandit_tui.arrays import Bools, Ints
-from bandit_tui.bandits.contextual import check_size
+from bandit_tui.bandits.problem import check_size
 from bandit_tui.bandits.problems.classes import Classes, Examples
 from bandit_tui.data import features
 from bandit_tui.data.cells import is_missing, is_number

@@ -5,7 +5,7 @@ from typing import Any
 
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import Component
-from bandit_tui.pac.defaults import usual_epsilon
+from bandit_tui.pac.search import usual_epsilon
 
 # As many steps as the file has samples, within limits that keep the wait short.
 _FEWEST_STEPS, _MOST_STEPS = 100, 20_000

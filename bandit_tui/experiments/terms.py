@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from bandit_tui.bandits.contextual import ContextualBandit
-from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.problem import Bandit, ContextualBandit
 from bandit_tui.components import Component
 
 

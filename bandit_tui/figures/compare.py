@@ -6,8 +6,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.lower_bound import lai_robbins
 from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.theory import lai_robbins
 from bandit_tui.experiments.chart_order import (
     COMPARE_ARMS,
     COMPARE_CHARTS,

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from bandit_tui.bandits.contextual import ContextualBandit
+from bandit_tui.bandits.problem import ContextualBandit
 from bandit_tui.components import Component, FromFile, normal_keys
 from bandit_tui.errors import InputError, at, unknown
 from bandit_tui.experiments.catalog import KINDS

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from bandit_tui.arrays import Ints
-from bandit_tui.bandits.guards import fault
-from bandit_tui.bandits.protection import protect
+from bandit_tui.bandits.guards import fault, protect
 from bandit_tui.mdp.memory import WalkMemory
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""The state of a search for the best arm, in many runs at once."""
+"""The goal and the state of a search for the best arm, in many runs at once."""
 
 import copy
 from collections.abc import Callable
@@ -8,6 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from bandit_tui.arrays import Array, Bools, Floats, Ints, Rng, argmax
+from bandit_tui.bandits.luck import starting_means
+from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.rewards import Rewards
 
 # A decision stands for one more turn each time that the arms gain this many pulls apiece.
@@ -125,3 +127,20 @@ class Search:
     def snapshot(self) -> Self:
         """The first run as it stands, to be shown. It need not hold enough to go on from."""
         return self.only(np.array([0]))
+
+
+def usual_epsilon(problem: Bandit, seed: int) -> float:
+    """The default epsilon: a round number, at most 0.1 and a quarter of what the worst arm loses.
+
+    Bounded rewards count as 0 to 1 for this. Where each run draws its bandit, the median decides.
+    """
+    scale = problem.rewards.scale
+    means = starting_means(problem, seed if problem.one_draw() else 0, 0, 25)
+    at_stake = float(np.median(np.ptp(means, axis=0))) / scale
+    share = 0.1
+    if at_stake > 1e-12:
+        # A little over a quarter, since 0.03 - 0.01 falls short of 0.02.
+        most = at_stake / 3.99
+        round_numbers = np.outer(10.0 ** np.arange(-13, 0), (1, 2, 5))
+        share = min(share, round_numbers[round_numbers <= most].max())
+    return float(f"{share * scale:.2g}")

@@ -21,10 +21,10 @@ from bandit_tui.bandits.agents.sliding_window_ucb import SlidingWindowUcb
 from bandit_tui.bandits.agents.softmax import Softmax
 from bandit_tui.bandits.agents.thompson import Thompson
 from bandit_tui.bandits.agents.ucb import Ucb
-from bandit_tui.bandits.lower_bound import lai_robbins
 from bandit_tui.bandits.problems.bernoulli import Bernoulli
 from bandit_tui.bandits.problems.gaussian import Gaussian
 from bandit_tui.bandits.rewards import Bounded, Normal, kl_upper
+from bandit_tui.bandits.theory import lai_robbins
 from bandit_tui.experiments import catalog
 from tests.helpers import User, agents, taught
 

@@ -12,10 +12,9 @@ import bandit_tui
 from bandit_tui import ContextualBandit, InputError
 from bandit_tui.arrays import stream
 from bandit_tui.bandits.agents.lin_ucb import LinUcb
-from bandit_tui.bandits.engine import Player
-from bandit_tui.bandits.feedback import Feedback
+from bandit_tui.bandits.draws import normals
+from bandit_tui.bandits.engine import Feedback, Player
 from bandit_tui.bandits.luck import Luck, starting_means
-from bandit_tui.bandits.normals import normals
 from bandit_tui.bandits.problems.linear import Linear
 from bandit_tui.bandits.ridge import Ridge
 from bandit_tui.experiments.compare.kind import Compare

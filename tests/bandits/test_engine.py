@@ -17,9 +17,9 @@ from bandit_tui.bandits.agents.kl_ucb import KlUcb
 from bandit_tui.bandits.agents.sliding_window_ucb import SlidingWindowUcb
 from bandit_tui.bandits.agents.thompson import Thompson
 from bandit_tui.bandits.agents.ucb import Ucb, UcbMemory
-from bandit_tui.bandits.contextual import ContextualBandit
 from bandit_tui.bandits.engine import Player
 from bandit_tui.bandits.luck import Luck
+from bandit_tui.bandits.problem import ContextualBandit
 from bandit_tui.bandits.problems.bernoulli import Bernoulli
 from bandit_tui.experiments import catalog
 

@@ -14,8 +14,7 @@ from bandit_tui.bandits.agents.robust_ucb import RobustUcb
 from bandit_tui.bandits.agents.tsallis_inf import TsallisInf, tsallis_chances
 from bandit_tui.bandits.agents.ucb import Ucb
 from bandit_tui.bandits.agents.ucb_v import UcbV
-from bandit_tui.bandits.engine import Player
-from bandit_tui.bandits.feedback import AT_ONCE, Feedback
+from bandit_tui.bandits.engine import AT_ONCE, Feedback, Player
 from bandit_tui.bandits.luck import Luck
 from bandit_tui.bandits.problems.adversary import Adversary
 from bandit_tui.bandits.problems.gaussian import Gaussian

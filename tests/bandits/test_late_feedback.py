@@ -6,8 +6,7 @@ import pytest
 import bandit_tui
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.agents import thompson
-from bandit_tui.bandits.engine import Player
-from bandit_tui.bandits.feedback import Feedback
+from bandit_tui.bandits.engine import Feedback, Player
 from bandit_tui.bandits.luck import Luck
 from bandit_tui.bandits.problems.gaussian import Gaussian
 from bandit_tui.errors import InputError

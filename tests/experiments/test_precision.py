@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandit_tui.bandits.lower_bound import lai_robbins
+from bandit_tui.bandits.theory import lai_robbins
 from bandit_tui.errors import InputError
 from tests.helpers import agents, experiment
 

@@ -2,7 +2,7 @@ from collections import deque
 from typing import ClassVar
 
 from bandit_tui.arrays import Floats
-from bandit_tui.bandits.normals import normals
+from bandit_tui.bandits.draws import normals
 from bandit_tui.bandits.ridge import LinearAgent, RidgeMemory
 from bandit_tui.params import param
 

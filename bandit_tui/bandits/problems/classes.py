@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_tui.arrays import Floats, Ints, Rng
-from bandit_tui.bandits.contextual import ContextualBandit
+from bandit_tui.bandits.problem import ContextualBandit
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.components import FromCsv
 from bandit_tui.params import param

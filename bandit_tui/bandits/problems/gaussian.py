@@ -1,8 +1,8 @@
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints, Rng
-from bandit_tui.bandits.noisy import NoisyTestbed
 from bandit_tui.bandits.rewards import Normal
+from bandit_tui.bandits.testbed import NoisyTestbed
 
 
 class Gaussian(NoisyTestbed, name="gaussian"):

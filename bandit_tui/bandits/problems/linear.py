@@ -3,9 +3,8 @@ import math
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints, Rng
-from bandit_tui.bandits.contextual import MAX_FEATURES, ContextualBandit, check_size
-from bandit_tui.bandits.normals import normals
-from bandit_tui.bandits.problem import MAX_ARMS
+from bandit_tui.bandits.draws import normals
+from bandit_tui.bandits.problem import MAX_ARMS, MAX_FEATURES, ContextualBandit, check_size
 from bandit_tui.bandits.rewards import Normal
 from bandit_tui.params import param
 

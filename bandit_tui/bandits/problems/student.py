@@ -1,6 +1,6 @@
 from bandit_tui.arrays import Floats, Rng
-from bandit_tui.bandits.noisy import NoisyTestbed
 from bandit_tui.bandits.rewards import HeavyTailed
+from bandit_tui.bandits.testbed import NoisyTestbed
 from bandit_tui.params import param
 
 

@@ -11,8 +11,7 @@ import numpy as np
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.beliefs import Belief
-from bandit_tui.bandits.engine import Player
-from bandit_tui.bandits.feedback import Feedback
+from bandit_tui.bandits.engine import Feedback, Player
 from bandit_tui.bandits.luck import Block, Luck
 from bandit_tui.bandits.memory import How, Memory
 from bandit_tui.bandits.problem import Bandit

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.contextual import check_size
-from bandit_tui.bandits.feedback import Feedback, Pending
+from bandit_tui.bandits.engine import Feedback, Pending
 from bandit_tui.bandits.guards import check_luck
 from bandit_tui.bandits.luck import Luck, group_size
-from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.problem import Bandit, check_size
 from bandit_tui.components import Component
 from bandit_tui.experiments.kind import Kind, R
 from bandit_tui.params import param

@@ -6,8 +6,7 @@ from functools import partial
 
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.engine import Player
-from bandit_tui.bandits.feedback import Feedback
+from bandit_tui.bandits.engine import Feedback, Player
 from bandit_tui.bandits.luck import Block, Luck
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.bandits.rewards import Bounded

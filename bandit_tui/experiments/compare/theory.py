@@ -7,10 +7,9 @@ import numpy as np
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.agents.explore_then_commit import ExploreThenCommit
 from bandit_tui.bandits.agents.ucb import Ucb
-from bandit_tui.bandits.feedback import Feedback
-from bandit_tui.bandits.lower_bound import lai_robbins
+from bandit_tui.bandits.engine import Feedback
 from bandit_tui.bandits.problem import Bandit
-from bandit_tui.bandits.theory import mistakes_of_commit, steady_means, ucb_bound
+from bandit_tui.bandits.theory import lai_robbins, mistakes_of_commit, steady_means, ucb_bound
 from bandit_tui.experiments.measures import OPTIMAL, REGRET, REWARD, Measure, Theory, finite
 
 

@@ -21,8 +21,8 @@ from bandit_tui.experiments.pac.record import PacFrame, PacRecord, PacRuns
 from bandit_tui.experiments.pac.report import PacReport
 from bandit_tui.experiments.pac.task import PacTask
 from bandit_tui.pac import methods
-from bandit_tui.pac.defaults import usual_epsilon
 from bandit_tui.pac.method import Method
+from bandit_tui.pac.search import usual_epsilon
 from bandit_tui.params import param
 
 import_all(methods, problems)

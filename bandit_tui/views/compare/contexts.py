@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.beliefs import Predictions
-from bandit_tui.bandits.contextual import ContextualBandit
+from bandit_tui.bandits.problem import ContextualBandit
 from bandit_tui.bandits.problems.classes import Classes
 from bandit_tui.experiments.compare.inspection import Pull
 from bandit_tui.experiments.terms import terms_for

@@ -4,8 +4,7 @@ import numpy as np
 
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.agents.uniform import Uniform
-from bandit_tui.bandits.contextual import ContextualBandit
-from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.problem import Bandit, ContextualBandit
 from bandit_tui.experiments.compare.inspection import Inspection, Pull, PullLog
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.compare.record import Curves

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.lower_bound import lai_robbins
 from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.theory import lai_robbins
 from bandit_tui.experiments.chart_order import COMPARE_ARMS, COMPARE_CHARTS, COMPARE_SPREAD
 from bandit_tui.experiments.compare.framing import Trace, Window, framed, pooled, smoothed
 from bandit_tui.experiments.compare.kind import Compare
