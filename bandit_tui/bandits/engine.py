@@ -9,8 +9,8 @@ import numpy as np
 from bandit_tui.arrays import Array, Floats, Ints, aligned
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.guards import checked_choice, guard, suspecting
-from bandit_tui.bandits.luck import Block, Luck
-from bandit_tui.bandits.memory import Choice, Memory
+from bandit_tui.bandits.memory import Decision, Memory
+from bandit_tui.bandits.random_numbers import CommonRandomNumbers, StepBlock
 
 # Sees each choice and its reward before the agent learns from them.
 Watcher = Callable[[Memory, Floats], None]
@@ -45,7 +45,7 @@ class Feedback(NamedTuple):
 AT_ONCE = Feedback()
 
 
-class _Page(NamedTuple):
+class _QueuePage(NamedTuple):
     """Some consecutive steps. The arrays are shaped (steps, runs)."""
 
     arm: Array
@@ -68,7 +68,7 @@ class Pending:
         self._columns = np.arange(runs)
         self._no_draw = np.full(runs, np.nan)
         self.taken = 0
-        self._pages: deque[_Page] = deque()
+        self._pages: deque[_QueuePage] = deque()
 
     @staticmethod
     def step_bytes(runs: int, extras: int) -> int:
@@ -84,12 +84,14 @@ class Pending:
             extras += len(context)
         return len(self._pages) * _PAGE_STEPS * self.step_bytes(self.runs, extras)
 
-    def put(self, choice: Choice, reward: Floats) -> None:
+    def put(self, choice: Decision, reward: Floats) -> None:
         row = (choice.t - 1) % _PAGE_STEPS
         if row == 0:
             shape = _PAGE_STEPS, self.runs
             draws = np.zeros((_PAGE_STEPS, 2, self.runs)) if self.keeps_draws else None
-            self._pages.append(_Page(np.zeros(shape, np.uint16), np.zeros(shape), draws, [], []))
+            self._pages.append(
+                _QueuePage(np.zeros(shape, np.uint16), np.zeros(shape), draws, [], [])
+            )
         page = self._pages[-1]
         page.arm[row] = choice.arm
         if page.draws is not None:
@@ -99,7 +101,7 @@ class Pending:
         # A copy, since an agent may write its next chances over these.
         page.chances.append(choice.chances.copy() if choice.chances.size else choice.chances)
 
-    def take(self) -> tuple[Choice, Floats]:
+    def take(self) -> tuple[Decision, Floats]:
         row = self.taken % _PAGE_STEPS
         self.taken += 1
         page = self._pages[0]
@@ -109,43 +111,45 @@ class Pending:
         cell = arm * self.runs
         cell += self._columns
         coin, dice = (self._no_draw, self._no_draw) if page.draws is None else page.draws[row]
-        choice = Choice(self.taken, arm, cell, coin, dice, page.contexts[row], page.chances[row])
+        choice = Decision(self.taken, arm, cell, coin, dice, page.contexts[row], page.chances[row])
         return choice, page.reward[row]
 
 
 class Player:
     """An agent and its memory. `choose` and `learn` are the two halves of a step."""
 
-    def __init__(self, agent: Agent, luck: Luck, feedback: Feedback = AT_ONCE) -> None:
+    def __init__(
+        self, agent: Agent, common: CommonRandomNumbers, feedback: Feedback = AT_ONCE
+    ) -> None:
         self.agent = agent
         self.feedback = feedback
-        self.problem = luck.problem
+        self.problem = common.problem
         self._is_plugin = agent.is_plugin
-        arms = len(luck.means)
+        arms = len(common.means)
         self.memory = agent.memory_type(
-            arms, luck.runs, luck.steps, luck.problem.rewards, luck.agent_stream()
+            arms, common.runs, common.steps, common.problem.rewards, common.agent_stream()
         )
         if agent.is_plugin:
             guard(self.memory)
         if features := self.problem.context_size:
             # So that `start` can tell the number of features.
-            self.memory.context = np.zeros((features, luck.runs))
+            self.memory.context = np.zeros((features, common.runs))
         with suspecting(agent, self.problem):
             agent.start(self.memory)
             # The steps in which it tries every arm, and the first of them that it must hear from.
-            self._opening = int(min(arms * agent.tries_each(self.memory), luck.steps))
-            self._needed = int(min(arms * agent.awaits_each(self.memory), luck.steps))
+            self._opening = int(min(arms * agent.tries_each(self.memory), common.steps))
+            self._needed = int(min(arms * agent.awaits_each(self.memory), common.steps))
         self._awaited = self._needed
-        self.pending = Pending(luck.runs, agent.is_plugin or agent.learns_by_draws())
+        self.pending = Pending(common.runs, agent.is_plugin or agent.learns_by_draws())
         # Later rewards would arrive after the last choice, so they need no place in the queue.
-        self._last_to_arrive = feedback.known_before(luck.steps)
-        self._untried = np.ones(luck.means.shape, bool)
-        self._columns = np.arange(luck.runs)
+        self._last_to_arrive = feedback.known_before(common.steps)
+        self._untried = np.ones(common.means.shape, bool)
+        self._columns = np.arange(common.runs)
         # An array, since numpy takes longer to convert a Python number than to multiply by it.
-        self._row_length = np.array(luck.runs, np.intp)
+        self._row_length = np.array(common.runs, np.intp)
 
-    def choose(self, t: int, coin: Floats, dice: Floats, context: Floats | None = None) -> Choice:
-        """Each run's pull at step `t`, given that step's shared luck."""
+    def choose(self, t: int, coin: Floats, dice: Floats, context: Floats | None = None) -> Decision:
+        """Each run's pull at step `t`, given that step's common random numbers."""
         m = self.memory
         m.t = t
         m.coin = coin
@@ -162,9 +166,9 @@ class Player:
         cell = m.arm * self._row_length
         cell += self._columns
         m.cell = cell
-        return Choice.of(m)
+        return Decision.of(m)
 
-    def learn(self, choice: Choice, reward: Floats) -> None:
+    def learn(self, choice: Decision, reward: Floats) -> None:
         """Give the agent the rewards, shaped (runs,), of this choice or any earlier one."""
         m = self.memory
         if choice.t <= self._needed:
@@ -172,12 +176,12 @@ class Player:
         if choice.t == m.t:
             self.agent.learn(m, reward)
             return
-        present = Choice.of(m)
+        present = Decision.of(m)
         choice.restore(m)
         self.agent.learn(m, reward)
         present.restore(m)
 
-    def _learn_when_due(self, choice: Choice, reward: Floats) -> None:
+    def _learn_when_due(self, choice: Decision, reward: Floats) -> None:
         """Queue this step's reward, and hand over those that arrive before the next choice."""
         if choice.t <= self._last_to_arrive:
             self.pending.put(choice, reward)
@@ -201,7 +205,7 @@ class Player:
         self._untried[arm, self._columns] = False
         return arm
 
-    def play(self, block: Block, watch: Watcher | None = None) -> tuple[Floats, Floats]:
+    def play(self, block: StepBlock, watch: Watcher | None = None) -> tuple[Floats, Floats]:
         """The rewards and the regrets of the block's steps, each shaped (steps, runs)."""
         pay = self.problem.checked_pay
         learn = self._learn_when_due if self.feedback.is_late else self.learn

@@ -114,7 +114,7 @@ class Memory:
 
 
 @dataclass(slots=True)
-class Choice:
+class Decision:
     """One step's pulls, with what was true when they were chosen. Fields are as in `Memory`.
 
     It holds all that `learn` needs beside the reward, so it can wait for a reward that is late.
@@ -129,7 +129,7 @@ class Choice:
     chances: Floats
 
     @classmethod
-    def of(cls, m: Memory) -> "Choice":
+    def of(cls, m: Memory) -> "Decision":
         """The step that the memory is at."""
         return cls(m.t, m.arm, m.cell, m.coin, m.dice, m.context, m.chances)
 

@@ -4,8 +4,8 @@ import math
 from functools import lru_cache
 
 from bandit_tui.arrays import Floats
-from bandit_tui.bandits.luck import starting_means
 from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.random_numbers import starting_means
 from bandit_tui.bandits.rewards import HeavyTailed, Normal, Rewards, is_binary, is_exactly_normal
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bandit_tui.bandits.problems.table import Reading, RewardTable, Rows
+from bandit_tui.bandits.problems.table import FileReading, RewardRows, RewardTable
 from bandit_tui.data import doubts, usual
 from bandit_tui.data.cells import first_few
 from bandit_tui.data.comparing import Comparison, compared
@@ -23,7 +23,7 @@ def sheet_of(data: bytes, problem: RewardTable) -> Sheet:
     return Sheet(data, wanted or (problem.arm, problem.reward), problem)
 
 
-def read_rewards(data: bytes, problem: RewardTable) -> Rows:
+def read_rewards(data: bytes, problem: RewardTable) -> RewardRows:
     """Raises Ambiguous, with a best guess, if the file is not plainly one thing."""
     sheet = sheet_of(data, problem)
     roles = roles_in(sheet, problem)
@@ -60,7 +60,7 @@ def read_rewards(data: bytes, problem: RewardTable) -> Rows:
         comparison = comparison.turned_over()
         paid = "1 − x" if comparison.is_binary else "−x"
         sheet.notes.append(f"lower is better, so simulations pay {paid}")
-    reading = Reading(
+    reading = FileReading(
         words,
         measure,
         better,
@@ -70,7 +70,7 @@ def read_rewards(data: bytes, problem: RewardTable) -> Rows:
         notes=sheet.notes,
         doubts=found,
     )
-    return Rows.of(comparison.tallies, reading)
+    return RewardRows.of(comparison.tallies, reading)
 
 
 def _records(sheet: Sheet, roles: Roles, problem: RewardTable) -> tuple[Records, str]:

@@ -17,7 +17,7 @@ from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import Component
 from bandit_tui.data.earnings import MOST_ARMS, bandit_regret
-from bandit_tui.pac.stopping import Sample, evidence, grid_for, limit, threshold
+from bandit_tui.pac.stopping import ArmSample, evidence, grid_for, limit, threshold
 
 DEFAULT_DELTA = 0.05
 # One grid for every epsilon, so that `within` may be chosen after seeing the data.
@@ -203,7 +203,7 @@ def _verdict(table: RewardTable, delta: float) -> DataVerdict:
     )
 
 
-def sample_of(summary: Summary, growth: float = 1) -> Sample:
+def sample_of(summary: Summary, growth: float = 1) -> ArmSample:
     """The arms as the stopping rule takes them, with `growth` times their counts.
 
     Rewards are measured in ranges of the file. An arm that has missed the rare large rewards
@@ -212,10 +212,10 @@ def sample_of(summary: Summary, growth: float = 1) -> Sample:
     """
     count = summary.n * growth
     if summary.binary:
-        return Sample(count, summary.mean / summary.unit)
+        return ArmSample(count, summary.mean / summary.unit)
     unit = summary.unit
     variance = np.maximum(summary.variance, summary.pooled_variance) / unit / unit + 1 / count
-    return Sample(count, summary.mean / unit, 2 * np.sqrt(variance))
+    return ArmSample(count, summary.mean / unit, 2 * np.sqrt(variance))
 
 
 def judge(names: Sequence[str], summary: Summary, delta: float) -> DataVerdict:
@@ -289,7 +289,9 @@ def _least(beats: Callable[[Ints, float], Bools], rivals: Ints, low: float, high
     return high
 
 
-def _intervals(sample: Sample, level: float, leader: int, unbeaten: Ints) -> tuple[Floats, Floats]:
+def _intervals(
+    sample: ArmSample, level: float, leader: int, unbeaten: Ints
+) -> tuple[Floats, Floats]:
     """Each arm supplies half the evidence, so a beaten rival cannot overlap the leader."""
     low, high = limit(_GRID, sample, level / 2, 1), limit(_GRID, sample, level / 2, -1)
     # The converse can fail narrowly, and a gap would then look like a decision.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bandit_tui.bandits.problems.classes import Classes, Examples
-from bandit_tui.bandits.problems.table import RewardTable, Rows
+from bandit_tui.bandits.problems.table import RewardRows, RewardTable
 from bandit_tui.components import Component, FromCsv, FromFile
 from bandit_tui.data import (
     Sample,
@@ -43,7 +43,7 @@ def _model(problem: MdpFile, raw: bytes) -> ModelFile:
 
 
 @read_data.register
-def _rewards(problem: RewardTable, raw: bytes) -> Rows:
+def _rewards(problem: RewardTable, raw: bytes) -> RewardRows:
     return read_rewards(raw, problem)
 
 

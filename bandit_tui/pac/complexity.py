@@ -51,9 +51,9 @@ def allocation(means: Floats, rewards: Rewards, passes: int = 8) -> tuple[Floats
         x = np.maximum(1 / (size * cost - 1), 1e-7)
     weights = np.empty_like(means)
     np.put_along_axis(weights, order, np.vstack([np.ones_like(best), x]), axis=0)
-    mass = weights.sum(axis=0)
-    time = np.select([equal, tied], [np.inf, np.nan], mass * cost / unit**2)
-    return np.where(tied, 1 / len(means), weights / mass), time
+    total_weight = weights.sum(axis=0)
+    time = np.select([equal, tied], [np.inf, np.nan], total_weight * cost / unit**2)
+    return np.where(tied, 1 / len(means), weights / total_weight), time
 
 
 def lower_bound(means: Floats, goal: Goal, rewards: Rewards) -> Floats | float:

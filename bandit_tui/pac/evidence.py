@@ -16,7 +16,7 @@ from bandit_tui.bandits.rewards import Bounded, Rewards, kl
 from bandit_tui.pac import stopping
 from bandit_tui.pac.method import Gauge, Method, S
 from bandit_tui.pac.search import Search
-from bandit_tui.pac.stopping import Grid, Sample
+from bandit_tui.pac.stopping import ArmSample, TiltGrid
 from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
@@ -153,16 +153,19 @@ class Likelihood(Anytime[S]):
         return Why(move, f"It goes on: {rival} might still beat the leader by more than ε.")
 
 
-def _contest(s: Search, rival: Ints, run: Ints) -> tuple[Grid, Sample, Sample, float]:
+def _contest(s: Search, rival: Ints, run: Ints) -> tuple[TiltGrid, ArmSample, ArmSample, float]:
     """These runs' leaders and a rival of each, in spans, as the stopping rule takes them."""
     ours, theirs, rewards = (s.leader[run], run), (rival, run), s.rewards
     if isinstance(rewards, Bounded):
         epsilon = s.goal.epsilon / rewards.span
-        leader = Sample(s.count[ours], rewards.unit(s.mean[ours]))
-        behind = Sample(s.count[theirs], rewards.unit(s.mean[theirs]))
+        leader = ArmSample(s.count[ours], rewards.unit(s.mean[ours]))
+        behind = ArmSample(s.count[theirs], rewards.unit(s.mean[theirs]))
         return stopping.grid_for(epsilon), leader, behind, epsilon
     # Only the lead plus epsilon matters. A cap can only lower the evidence, and keeps its digits.
     lead = np.minimum(rewards.standardised(s.mean[ours] - s.mean[theirs] + s.goal.epsilon) / 2, 1e6)
     span = np.ones_like(lead)
-    leader, behind = Sample(s.count[ours], lead, span), Sample(s.count[theirs], 0 * lead, span)
+    leader, behind = (
+        ArmSample(s.count[ours], lead, span),
+        ArmSample(s.count[theirs], 0 * lead, span),
+    )
     return stopping.grid_for(s.goal.epsilon / rewards.span), leader, behind, 0.0

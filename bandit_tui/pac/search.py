@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from bandit_tui.arrays import Array, Bools, Floats, Ints, Rng, argmax
-from bandit_tui.bandits.luck import starting_means
 from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.random_numbers import starting_means
 from bandit_tui.bandits.rewards import Rewards
 
 # A decision stands for one more turn each time that the arms gain this many pulls apiece.

@@ -21,7 +21,7 @@ _REACH = 200
 _FINEST_TILT = 2.0**-7
 
 
-class Sample(NamedTuple):
+class ArmSample(NamedTuple):
     """Some arms' rewards, in flat arrays of one length."""
 
     n: Floats
@@ -29,12 +29,12 @@ class Sample(NamedTuple):
     # Twice each arm's Gaussian noise, or None for rewards that lie from 0 to 1.
     span: Floats | None = None
 
-    def take(self, places: Ints) -> "Sample":
+    def take(self, places: Ints) -> "ArmSample":
         span = None if self.span is None else self.span[places]
-        return Sample(self.n[places], self.mean[places], span)
+        return ArmSample(self.n[places], self.mean[places], span)
 
 
-class Grid(NamedTuple):
+class TiltGrid(NamedTuple):
     """Tilts and the logarithms of their weights, as columns. It is fixed before any reward."""
 
     tilts: Floats
@@ -50,7 +50,7 @@ class Curve(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def grid_for(epsilon: float) -> Grid:
+def grid_for(epsilon: float) -> TiltGrid:
     """Tilts that suit gaps of `epsilon` spans or more: they double from 2 epsilon up to 8."""
     least = min(max(2 * epsilon, _FINEST_TILT), 1)
     main = least * 2.0 ** np.arange(math.floor(math.log2(8 / least)) + 1)
@@ -60,7 +60,7 @@ def grid_for(epsilon: float) -> Grid:
         # These serve tiny gaps, as far as 1e15 pulls can tell them.
         tail += [2.0**-power for power in range(8, 25, 2)]
     weights = [0.98 / len(main)] * len(main) + [0.02 / len(tail)] * len(tail)
-    return Grid(np.append(main, tail)[:, None], np.log(weights)[:, None])
+    return TiltGrid(np.append(main, tail)[:, None], np.log(weights)[:, None])
 
 
 def threshold(arms: int, delta: float) -> float:
@@ -68,7 +68,7 @@ def threshold(arms: int, delta: float) -> float:
     return math.log(max(arms - 1, 1)) - math.log(delta)
 
 
-def _terms(grid: Grid, sample: Sample, x: Floats, side: int) -> Floats:
+def _terms(grid: TiltGrid, sample: ArmSample, x: Floats, side: int) -> Floats:
     """The logarithm of each tilt's part of the mixture, shaped (tilts, arms)."""
     tilts = side * grid.tilts
     if sample.span is None:
@@ -85,12 +85,12 @@ def _log_sum(terms: Floats) -> Floats:
     return total
 
 
-def mixture(grid: Grid, sample: Sample, x: Floats, side: int) -> Floats:
+def mixture(grid: TiltGrid, sample: ArmSample, x: Floats, side: int) -> Floats:
     """The evidence that each true mean is above x (`side` 1), or below it (`side` -1)."""
     return _log_sum(_terms(grid, sample, x, side))
 
 
-def _curve(grid: Grid, sample: Sample, x: Floats, side: int) -> Curve:
+def _curve(grid: TiltGrid, sample: ArmSample, x: Floats, side: int) -> Curve:
     terms = _terms(grid, sample, x, side)
     value = _log_sum(terms)
     shares = np.exp(terms - value)
@@ -105,7 +105,7 @@ def _curve(grid: Grid, sample: Sample, x: Floats, side: int) -> Curve:
     return Curve(value, slope, (shares * (bends + (slopes - slope) ** 2)).sum(axis=0))
 
 
-def _meeting_point(leader: Sample, rival: Sample, epsilon: float) -> Floats:
+def _meeting_point(leader: ArmSample, rival: ArmSample, epsilon: float) -> Floats:
     """About the x at which the evidence is least."""
     ours, theirs = leader.n, rival.n
     if leader.span is not None and rival.span is not None:
@@ -114,14 +114,14 @@ def _meeting_point(leader: Sample, rival: Sample, epsilon: float) -> Floats:
     return np.clip(x, 0, 1 - epsilon) if leader.span is None else x
 
 
-def evidence_at_most(grid: Grid, leader: Sample, rival: Sample, epsilon: float) -> Floats:
+def evidence_at_most(grid: TiltGrid, leader: ArmSample, rival: ArmSample, epsilon: float) -> Floats:
     """A quick figure that is never below `evidence`, and seldom far above it."""
     x = _meeting_point(leader, rival, epsilon)
     return mixture(grid, leader, x, 1) + mixture(grid, rival, x + epsilon, -1)
 
 
 def evidence(
-    grid: Grid, leader: Sample, rival: Sample, epsilon: float, level: float | None = None
+    grid: TiltGrid, leader: ArmSample, rival: ArmSample, epsilon: float, level: float | None = None
 ) -> Floats:
     """For each pair, the evidence that the rival is not better by more than epsilon.
 
@@ -161,7 +161,7 @@ def evidence(
     return least
 
 
-def limit(grid: Grid, sample: Sample, level: float, side: int) -> Floats:
+def limit(grid: TiltGrid, sample: ArmSample, level: float, side: int) -> Floats:
     """The x beyond which `mixture` passes `level`: a lower limit for `side` 1, an upper for -1."""
     inner = sample.mean
     if sample.span is None:

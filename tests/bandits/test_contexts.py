@@ -14,8 +14,8 @@ from bandit_tui.arrays import stream
 from bandit_tui.bandits.agents.lin_ucb import LinUcb
 from bandit_tui.bandits.draws import normals
 from bandit_tui.bandits.engine import Feedback, Player
-from bandit_tui.bandits.luck import Luck, starting_means
 from bandit_tui.bandits.problems.linear import Linear
+from bandit_tui.bandits.random_numbers import CommonRandomNumbers, starting_means
 from bandit_tui.bandits.ridge import Ridge
 from bandit_tui.experiments.compare.kind import Compare
 from tests.helpers import agents, agrees, experiment
@@ -36,7 +36,9 @@ def test_lin_ucb_chooses_as_mabwiser_and_pymab_do():
     record = json.loads((Path(__file__).parents[1] / "inputs/lin_ucb_choices.json").read_text())
     contexts, rewards = np.array(record["contexts"]), np.array(record["rewards"])
     agent = LinUcb(alpha=record["alpha"], ridge=record["ridge"])
-    player = Player(agent, Luck(Linear(arms=4, features=3), 0, 0, runs=1, steps=len(rewards)))
+    player = Player(
+        agent, CommonRandomNumbers(Linear(arms=4, features=3), 0, 0, runs=1, steps=len(rewards))
+    )
     arms, draw = [], np.zeros(1)
     for step, (x, paid) in enumerate(zip(contexts, rewards, strict=True)):
         choice = player.choose(step + 1, draw, draw, x[:, None])
@@ -75,7 +77,7 @@ def test_untried_arms_are_chosen_evenly():
 
 
 def test_a_late_reward_is_fitted_to_its_own_context_across_a_pickle():
-    luck = Luck(Linear(arms=2, features=3, noise=0), 0, 0, runs=3, steps=400)
+    luck = CommonRandomNumbers(Linear(arms=2, features=3, noise=0), 0, 0, runs=3, steps=400)
     player = Player(LinUcb(ridge=1e-4), luck, Feedback(batch=7, delay=20))
     while luck.t < luck.steps:
         player = pickle.loads(pickle.dumps(player))
@@ -91,7 +93,7 @@ def test_with_no_context_a_linear_agent_sees_a_constant():
 
 
 def test_a_step_stakes_the_range_of_its_own_means():
-    block = Luck(Linear(), 0, 0, runs=5, steps=20).next()
+    block = CommonRandomNumbers(Linear(), 0, 0, runs=5, steps=20).next()
     assert np.allclose(block.stakes, np.ptp(block.means, axis=1).mean(axis=1))
     assert np.allclose(starting_means(Linear(), 0, 0, 5), block.means[0])
 
@@ -128,7 +130,7 @@ class Coin(ContextualBandit):
 def test_a_users_problem_runs_and_stakes_its_whole_range():
     result = bandit_tui.run(problem=Coin(), agents=["lin-ucb", "uniform"], runs=50, steps=100)
     assert result[0].regret.mean < 3 and abs(result[1].regret.mean - 50) < 3
-    assert (Luck(Coin(), 0, 0, runs=5, steps=20).next().stakes == 1).all()
+    assert (CommonRandomNumbers(Coin(), 0, 0, runs=5, steps=20).next().stakes == 1).all()
 
 
 @pytest.mark.parametrize(

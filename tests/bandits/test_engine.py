@@ -18,14 +18,16 @@ from bandit_tui.bandits.agents.sliding_window_ucb import SlidingWindowUcb
 from bandit_tui.bandits.agents.thompson import Thompson
 from bandit_tui.bandits.agents.ucb import Ucb, UcbMemory
 from bandit_tui.bandits.engine import Player
-from bandit_tui.bandits.luck import Luck
 from bandit_tui.bandits.problem import ContextualBandit
 from bandit_tui.bandits.problems.bernoulli import Bernoulli
+from bandit_tui.bandits.random_numbers import CommonRandomNumbers
 from bandit_tui.experiments import catalog
 
 
 def player_for(agent, arms=2):
-    return Player(agent, Luck(Bernoulli(arms=arms), seed=0, group=0, runs=1, steps=100))
+    return Player(
+        agent, CommonRandomNumbers(Bernoulli(arms=arms), seed=0, group=0, runs=1, steps=100)
+    )
 
 
 def choose(player, t, coin=0.0, dice=0.0):
@@ -38,7 +40,9 @@ def learn(player, choice, reward):
 
 def play_late(agent, delay, runs=60, steps=600):
     """The arms pulled, shaped (steps, runs), when each reward waits for `delay` more steps."""
-    luck = Luck(Bernoulli(means=[0.1, 0.9, 0.2]), seed=0, group=0, runs=runs, steps=steps)
+    luck = CommonRandomNumbers(
+        Bernoulli(means=[0.1, 0.9, 0.2]), seed=0, group=0, runs=runs, steps=steps
+    )
     player, waiting, arms = Player(agent, luck), deque(), []
     while luck.t < steps:
         block = luck.next()
@@ -146,7 +150,9 @@ class Obedient(Agent):
 
 
 def test_an_agent_sees_each_steps_context_from_the_shared_luck():
-    luck, same, other = (Luck(Hinted(), seed, 0, runs=5, steps=30) for seed in (0, 0, 1))
+    luck, same, other = (
+        CommonRandomNumbers(Hinted(), seed, 0, runs=5, steps=30) for seed in (0, 0, 1)
+    )
     block = luck.next()
     rewards, _ = Player(Obedient(), luck).play(block)
     assert (rewards == block.contexts[:, 0]).all()
@@ -163,7 +169,7 @@ def test_a_late_reward_comes_with_its_own_context():
 
 
 def test_there_is_no_context_by_default():
-    luck = Luck(Bernoulli(), 0, 0, runs=2, steps=5)
+    luck = CommonRandomNumbers(Bernoulli(), 0, 0, runs=2, steps=5)
     player, block = Player(Ucb(), luck), luck.next()
     player.play(block)
     assert block.contexts is None and player.memory.context is None

@@ -15,10 +15,10 @@ from bandit_tui.bandits.agents.tsallis_inf import TsallisInf, tsallis_chances
 from bandit_tui.bandits.agents.ucb import Ucb
 from bandit_tui.bandits.agents.ucb_v import UcbV
 from bandit_tui.bandits.engine import AT_ONCE, Feedback, Player
-from bandit_tui.bandits.luck import Luck
 from bandit_tui.bandits.problems.adversary import Adversary
 from bandit_tui.bandits.problems.gaussian import Gaussian
 from bandit_tui.bandits.problems.student import Student
+from bandit_tui.bandits.random_numbers import CommonRandomNumbers
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.compare.theory import bandit_theory
@@ -91,7 +91,7 @@ def test_the_reward_band_covers_the_truth_under_heavy_tails(runs):
 
 
 def test_the_adversarys_phases():
-    luck, means = Luck(Adversary(arms=3, gap=0.25), 0, 0, 1, 24), []
+    luck, means = CommonRandomNumbers(Adversary(arms=3, gap=0.25), 0, 0, 1, 24), []
     while luck.t < 24:
         means += luck.next().means[:, :, 0].tolist()
     high, low = [[1, 0.75, 0.75]], [[0.25, 0, 0]]
@@ -136,7 +136,7 @@ def test_robust_ucb_takes_the_median_of_means(blocks, pulls):
 
 @pytest.mark.parametrize("feedback", [AT_ONCE, Feedback(batch=7, delay=20)])
 def test_robust_ucb_has_every_runs_median_with_late_rewards(feedback):
-    luck = Luck(Student(arms=3), 0, 0, 4, 100)
+    luck = CommonRandomNumbers(Student(arms=3), 0, 0, 4, 100)
     player, arms = Player(RobustUcb(blocks=3), luck, feedback), []
     rewards, _ = player.play(luck.next(), lambda m, reward: arms.append(m.arm.copy()))
     known = int(player.memory.count[:, 0].sum())

@@ -7,8 +7,8 @@ import bandit_tui
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.agents import thompson
 from bandit_tui.bandits.engine import Feedback, Player
-from bandit_tui.bandits.luck import Luck
 from bandit_tui.bandits.problems.gaussian import Gaussian
+from bandit_tui.bandits.random_numbers import CommonRandomNumbers
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog
 from tests.helpers import User, agents, agrees
@@ -37,7 +37,7 @@ class Diarist(Agent):
 
 @pytest.mark.parametrize(("batch", "delay"), [(1, 0), (7, 0), (1, 40), (5, 3), (33, 70), (999, 0)])
 def test_a_reward_is_known_exactly_when_the_rule_says(batch, delay):
-    luck = Luck(Gaussian(means=[0, 1, 2], noise=0), 0, 0, runs=2, steps=300)
+    luck = CommonRandomNumbers(Gaussian(means=[0, 1, 2], noise=0), 0, 0, runs=2, steps=300)
     player = Player(Diarist(), luck, Feedback(batch, delay))
     while luck.t < 300:
         player.play(luck.next())

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 
-from bandit_tui.pac.stopping import Sample, evidence, evidence_at_most, grid_for, threshold
+from bandit_tui.pac.stopping import ArmSample, evidence, evidence_at_most, grid_for, threshold
 from tests.helpers import agents
 
 
@@ -29,7 +29,7 @@ def test_the_evidence_is_just_below_the_true_minimum(gaussian, epsilon):
     counts = np.round(10 ** rng.uniform(0, 6, (2, 15)))
     means = np.sort(rng.choice([0, 0.02, 0.03, 0.5, 0.51, 1], (2, 15)), axis=0)[::-1]
     span = np.ones(15) if gaussian else None
-    pair = [Sample(n, mean, span) for n, mean in zip(counts, means, strict=True)]
+    pair = [ArmSample(n, mean, span) for n, mean in zip(counts, means, strict=True)]
     cases = zip(counts.T, means.T, strict=True)
     least = np.array([least_by_scipy(grid, *case, epsilon, gaussian) for case in cases])
     found = evidence(grid, *pair, epsilon)
@@ -40,7 +40,7 @@ def test_the_evidence_is_just_below_the_true_minimum(gaussian, epsilon):
 
 @pytest.mark.parametrize("epsilon", [0, 0.1])
 def test_a_much_pulled_gaussian_leader_can_win(epsilon):
-    leader, rival = (Sample(*np.array([[n], [mean], [1.0]])) for n, mean in ((1e9, 1), (20, 0)))
+    leader, rival = (ArmSample(*np.array([[n], [mean], [1.0]])) for n, mean in ((1e9, 1), (20, 0)))
     assert evidence(grid_for(epsilon), leader, rival, epsilon) > threshold(2, 0.05)
 
 
@@ -53,7 +53,7 @@ def test_lopsided_gaussian_counts_keep_the_promise(ratio):
         pulls = np.ceil(1.3 ** np.arange(25))[:, None] * np.full(200, share)
         totals = rng.normal(mean * pulls, np.sqrt(pulls) / 2).cumsum(axis=0).ravel()
         n = pulls.cumsum(axis=0).ravel()
-        pair.append(Sample(n, totals / n, np.ones_like(n)))
+        pair.append(ArmSample(n, totals / n, np.ones_like(n)))
     wrong = evidence(grid_for(0.1), *pair, 0.1) > threshold(2, 0.3)
     assert wrong.reshape(25, 200).any(axis=0).mean() <= 0.3
 

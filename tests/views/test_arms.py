@@ -3,7 +3,7 @@
 import pytest
 from textual import events
 
-from bandit_tui.bandits.luck import starting_means
+from bandit_tui.bandits.random_numbers import starting_means
 from tests.helpers import User
 
 

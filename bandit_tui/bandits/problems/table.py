@@ -26,7 +26,7 @@ class Tally(NamedTuple):
         return float((of_each_value * self.counts).sum() / self.counts.sum())
 
 
-class Reading(NamedTuple):
+class FileReading(NamedTuple):
     """How a file was read, for its user to check."""
 
     # The shape and the columns used, as in "a log, with arms in variant and rewards in bought".
@@ -44,7 +44,7 @@ class Reading(NamedTuple):
     doubts: Sequence[str]
 
 
-class Rows(NamedTuple):
+class RewardRows(NamedTuple):
     """The arms' tallies, end to end. They are sorted, so that good luck is good on every arm."""
 
     names: list[str]
@@ -59,10 +59,10 @@ class Rows(NamedTuple):
     centred: Floats
     variances: Floats
     limits: Bounded
-    reading: Reading
+    reading: FileReading
 
     @classmethod
-    def of(cls, arms: Mapping[str, Tally], reading: Reading) -> "Rows":
+    def of(cls, arms: Mapping[str, Tally], reading: FileReading) -> "RewardRows":
         tallies = list(arms.values())
         sizes = np.array([tally.counts.sum() for tally in tallies], np.int64)
         low = float(min(tally.values[0] for tally in tallies))
@@ -175,12 +175,12 @@ class RewardTable(FromCsv, Bandit, name="table"):
     )
 
     @property
-    def rows(self) -> Rows:
-        rows: Rows = self.data
+    def rows(self) -> RewardRows:
+        rows: RewardRows = self.data
         return rows
 
     @property
-    def reading(self) -> Reading:
+    def reading(self) -> FileReading:
         return self.rows.reading
 
     @property

@@ -12,9 +12,9 @@ from bandit_tui.arrays import Floats
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.beliefs import Belief
 from bandit_tui.bandits.engine import Feedback, Player
-from bandit_tui.bandits.luck import Block, Luck
 from bandit_tui.bandits.memory import How, Memory
 from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.random_numbers import CommonRandomNumbers, StepBlock
 from bandit_tui.experiments.compare.settings import BanditKind
 from bandit_tui.experiments.kind import Task
 from bandit_tui.params import param
@@ -83,7 +83,9 @@ class PullLog:
 class Replay(Task[Agent, PullLog]):
     """Watches one run. It steps the whole group, since only that repeats the agent's draws."""
 
-    def __init__(self, luck: Luck, agent: Agent, steps: int, run: int, feedback: Feedback) -> None:
+    def __init__(
+        self, luck: CommonRandomNumbers, agent: Agent, steps: int, run: int, feedback: Feedback
+    ) -> None:
         self.luck, self.steps, self.run = luck, steps, run
         self.player = Player(agent, luck, feedback)
         # The arms whose rewards are on their way, oldest first.
@@ -105,7 +107,7 @@ class Replay(Task[Agent, PullLog]):
         block = self.luck.next()
         self.player.play(block, partial(self._record, block))
 
-    def _record(self, block: Block, m: Memory, reward: Floats) -> None:
+    def _record(self, block: StepBlock, m: Memory, reward: Floats) -> None:
         if m.t > self.steps:
             return
         run = self.run

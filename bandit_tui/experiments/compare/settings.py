@@ -6,8 +6,8 @@ from typing import ClassVar
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.engine import Feedback, Pending
 from bandit_tui.bandits.guards import check_luck
-from bandit_tui.bandits.luck import Luck, group_size
 from bandit_tui.bandits.problem import Bandit, check_size
+from bandit_tui.bandits.random_numbers import CommonRandomNumbers, group_size
 from bandit_tui.components import Component
 from bandit_tui.experiments.kind import Kind, R
 from bandit_tui.params import param
@@ -69,7 +69,9 @@ class BanditKind(Kind[Bandit, Agent, R], FeedbackSettings):
     def group_size(self, problem: Bandit, agent: Agent) -> int:
         return group_size(problem.size, problem.context_size)
 
-    def luck(self, problem: Bandit, group: int) -> Luck:
+    def luck(self, problem: Bandit, group: int) -> CommonRandomNumbers:
         # The groups are the same for every agent, since they share their luck.
         size = group_size(problem.size, problem.context_size)
-        return Luck(problem, self.seed, group, min(size, self.runs - group * size), self.steps)
+        return CommonRandomNumbers(
+            problem, self.seed, group, min(size, self.runs - group * size), self.steps
+        )

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
-from bandit_tui.bandits.luck import Block
 from bandit_tui.bandits.memory import Memory
+from bandit_tui.bandits.random_numbers import StepBlock
 from bandit_tui.experiments.compare.arm_results import ArmResults
 from bandit_tui.experiments.stats import Estimate, Moments
 
@@ -117,7 +117,7 @@ class LastPulls:
         if self.after < m.t <= self.steps:
             self._cells.append(m.cell)
 
-    def count(self, block: Block) -> None:
+    def count(self, block: StepBlock) -> None:
         """Add up the pulls watched in this block, which is quicker than one step at a time."""
         if self._cells:
             counts = np.bincount(np.concatenate(self._cells), minlength=block.means[0].size)

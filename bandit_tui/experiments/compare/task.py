@@ -7,8 +7,8 @@ from functools import partial
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.engine import Feedback, Player
-from bandit_tui.bandits.luck import Block, Luck
 from bandit_tui.bandits.memory import Memory
+from bandit_tui.bandits.random_numbers import CommonRandomNumbers, StepBlock
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.experiments.compare.accumulator import CurveAccumulator
 from bandit_tui.experiments.compare.arm_results import ArmTally
@@ -22,7 +22,9 @@ from bandit_tui.experiments.stats import Moments
 class _Tally:
     """One agent's results up to the end of one timeline."""
 
-    def __init__(self, agent: Agent, timeline: Timeline, luck: Luck, feedback: Feedback) -> None:
+    def __init__(
+        self, agent: Agent, timeline: Timeline, luck: CommonRandomNumbers, feedback: Feedback
+    ) -> None:
         self.problem = luck.problem
         self.agent, self.steps = agent, timeline.steps
         rewards = luck.problem.rewards
@@ -42,7 +44,7 @@ class _Tally:
             watchers.append(self.arms)
         return watchers
 
-    def add(self, block: Block, reward: Floats, regret: Floats) -> None:
+    def add(self, block: StepBlock, reward: Floats, regret: Floats) -> None:
         """Take in as much of the block as lies within the timeline. It overwrites `regret`."""
         rows = min(len(reward), self.steps - block.first + 1)
         self.last_pulls.count(block)
@@ -66,7 +68,10 @@ class CompareTask(Task[Key, Curves]):
     """An agent that is wanted on several timelines is stepped once, to the end of the longest."""
 
     def __init__(
-        self, luck: Luck, wanted: Mapping[Key, tuple[Agent, Timeline]], feedback: Feedback
+        self,
+        luck: CommonRandomNumbers,
+        wanted: Mapping[Key, tuple[Agent, Timeline]],
+        feedback: Feedback,
     ) -> None:
         self.luck = luck
         self.tallies = {key: _Tally(*pair, luck, feedback) for key, pair in wanted.items()}

@@ -3,8 +3,8 @@
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints, stream
-from bandit_tui.bandits.luck import starting_means
 from bandit_tui.bandits.problem import Bandit
+from bandit_tui.bandits.random_numbers import starting_means
 from bandit_tui.experiments.halting import RunResults
 from bandit_tui.experiments.kind import Task
 from bandit_tui.experiments.pac.record import PacFrame, PacRecord, PacRuns

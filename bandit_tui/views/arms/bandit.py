@@ -7,9 +7,9 @@ import numpy as np
 
 from bandit_tui.arrays import Floats, stream
 from bandit_tui.bandits.guards import suspecting
-from bandit_tui.bandits.luck import starting_means
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.problems.gaussian import Gaussian
+from bandit_tui.bandits.random_numbers import starting_means
 from bandit_tui.bandits.testbed import Testbed
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.kind import Job, Kind

@@ -1,4 +1,4 @@
-"""Shared luck: the bandits and random draws that every agent in a group of runs faces."""
+"""Common random numbers: the bandits and the draws that every agent in a group of runs faces."""
 
 from collections import deque
 from typing import NamedTuple
@@ -25,7 +25,7 @@ def group_size(arms: int, features: int = 0) -> int:
 def starting_means(problem: Bandit, seed: int, group: int, runs: int) -> Floats:
     """The true means at the first step, shaped (arms, runs)."""
     if isinstance(problem, ContextualBandit):
-        return np.array(Luck(problem, seed, group, runs, steps=1).next().means[0])
+        return np.array(CommonRandomNumbers(problem, seed, group, runs, steps=1).next().means[0])
     drawn = runs
     if problem.one_draw():
         group, drawn = 0, 1
@@ -34,8 +34,8 @@ def starting_means(problem: Bandit, seed: int, group: int, runs: int) -> Floats:
     return np.repeat(means, runs // drawn, axis=1)
 
 
-class Block(NamedTuple):
-    """The luck of some consecutive steps, starting with step number `first`."""
+class StepBlock(NamedTuple):
+    """The draws for some consecutive steps, starting with step number `first`."""
 
     first: int
     # The true means, shaped (steps, arms, runs).
@@ -52,8 +52,8 @@ class Block(NamedTuple):
     contexts: Floats | None = None
 
 
-class Luck:
-    """Draws one group's luck, a block at a time. `t` counts the steps drawn so far."""
+class CommonRandomNumbers:
+    """Draws one group's numbers, a block at a time. `t` counts the steps drawn so far."""
 
     def __init__(self, problem: Bandit, seed: int, group: int, runs: int, steps: int) -> None:
         self.problem, self.seed, self.group = problem, seed, group
@@ -78,7 +78,7 @@ class Luck:
         """Further randomness for an agent. Each agent gets its own copy of the same stream."""
         return stream(self.seed, _AGENT, self.group)
 
-    def next(self) -> Block:
+    def next(self) -> StepBlock:
         """The next block. It ends early where the means jump."""
         if self._jumps and self._jumps[0].after == self.t:
             jump = self._jumps.popleft()
@@ -97,7 +97,7 @@ class Luck:
             contexts, means = None, self._walk(steps)
         best = means.max(axis=1)
         draws = self._choices.random((steps, 2, self.runs))
-        return Block(
+        return StepBlock(
             first=first,
             means=np.broadcast_to(means, (steps, *self.means.shape)),
             best=best,
