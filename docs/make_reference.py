@@ -9,7 +9,7 @@ from bandit_tui.experiments.claims import Claim
 from bandit_tui.files.course import chapters
 from bandit_tui.files.experiments import notes
 from bandit_tui.params import show
-from bandit_tui.ui.actions import ACTIONS, GROUPS, key_name
+from bandit_tui.ui.actions import key_name, listed
 
 
 def table(header, rows):
@@ -39,7 +39,7 @@ def reference():
         rows = [[f"`{each}`", notes(each).title, notes(each).source] for each in chapter.lessons]
         parts += [f"### `{name}`: {chapter.title}", table(["Name", "Title", "Source"], rows)]
     parts.append("## Keys")
-    actions = sorted(ACTIONS.values(), key=lambda a: GROUPS.index(a.group))
+    actions = listed()
     rows = [[" ".join(f"`{key_name(k)}`" for k in a.keys), f"`{a.name}`", a.help] for a in actions]
     parts += [table(["Keys", "Action", "Does"], rows), "## Kinds"]
     kinds = catalog.KINDS

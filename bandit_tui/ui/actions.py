@@ -30,7 +30,18 @@ class Action(NamedTuple):
     repeated: Callable[["AppState", int], None] | None
 
 
-GROUPS = ("Edit", "Play", "View", "Study", "Files", "General")
+# Every action under its heading, in the order of the help, the palette and the footer.
+_LISTED = {
+    "Edit": "words up down less more next-pane last-pane type add delete hide new-seed undo "
+    "draw-maze columns",
+    "Play": "play step-back step scrub-back scrub start end slower faster restart",
+    "View": "problem steps-in steps-out steps-all log-axis differences fit present colours "
+    f"verdict {' '.join(KINDS)} metric zoom back theme marker",
+    "Study": "inspect game to-sweep to-compare open-run settle",
+    "Files": "export command save next-lesson last-lesson add-slide index reload open",
+    "General": "palette help quit",
+}
+GROUP_OF = {name: group for group, names in _LISTED.items() for name in names.split()}
 ACTIONS: dict[str, Action] = {}
 
 
@@ -38,7 +49,6 @@ def action(
     name: str,
     keys: str,
     help: str,
-    group: str,
     *,
     brief: str = "",
     rank: int = 0,
@@ -50,10 +60,15 @@ def action(
 
     def register(run: Command) -> Command:
         spelt = tuple(" " if key == "space" else key for key in keys.split())
+        group = GROUP_OF[name]
         ACTIONS[name] = Action(name, run, spelt, help, group, brief, rank, kinds, instant, repeated)
         return run
 
     return register
+
+
+def listed() -> list[Action]:
+    return [ACTIONS[name] for name in GROUP_OF]
 
 
 def default_keys() -> dict[str, tuple[str, ...]]:

@@ -17,11 +17,11 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.files.exports import Exported
 from bandit_tui.ui.actions import (
     ACTIONS,
-    GROUPS,
     Action,
     Command,
     default_keys,
     key_name,
+    listed,
     suits_text,
 )
 from bandit_tui.ui.background import Background
@@ -158,10 +158,10 @@ class AppState:
     def actions(self) -> list[Action]:
         """What the user can do on this tab."""
         kind = self.tab.experiment.kind.name
-        usable = [a for a in ACTIONS.values() if not a.kinds or kind in a.kinds]
+        usable = [a for a in listed() if not a.kinds or kind in a.kinds]
         if self.decks.text_slide:
             usable = [action for action in usable if suits_text(action)]
-        return sorted(usable, key=lambda action: GROUPS.index(action.group))
+        return usable
 
     def action_for(self, key: str) -> Action | None:
         return next((ACTIONS[name] for name, keys in self.keys.items() if key in keys), None)

@@ -8,7 +8,7 @@ from bandit_tui.views.arms.bandit import check_shown, why_fixed
 from bandit_tui.views.arms.panel import ArmsPanel
 
 
-@action("problem", "v", "See or edit the problem", "View", brief="problem", rank=7)
+@action("problem", "v", "See or edit the problem", brief="problem", rank=7)
 @at_point
 def show_problem(state: AppState) -> None:
     tab = state.tab

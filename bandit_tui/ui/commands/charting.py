@@ -7,7 +7,7 @@ from bandit_tui.ui.actions import action
 from bandit_tui.ui.state import AppState
 from bandit_tui.views.view import Stretch
 
-chart = partial(action, group="View", kinds=("compare", "mdp"), instant=True)
+chart = partial(action, kinds=("compare", "mdp"), instant=True)
 
 
 def _stretch(state: AppState) -> Stretch:

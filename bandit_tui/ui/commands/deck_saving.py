@@ -24,7 +24,7 @@ def size(deck: OpenDeck) -> str:
     return count(len(deck.slides), "slide") + (", unsaved" if deck.unsaved else "")
 
 
-@action("save", "w", "Save experiment or deck", "Files")
+@action("save", "w", "Save experiment or deck")
 def save(state: AppState) -> None:
     own, present = state.decks.own, state.decks.present
     offered = []

@@ -17,8 +17,6 @@ from bandit_tui.ui.slide_words import for_saving
 from bandit_tui.ui.slides import go_to, play, show, show_again
 from bandit_tui.ui.state import AppState
 
-deck_action = partial(action, group="Files")
-
 
 def turn(state: AppState, direction: int) -> None:
     present = state.decks.present
@@ -38,8 +36,8 @@ def turn(state: AppState, direction: int) -> None:
         state.say(" ".join([*skipped, words]), "warn" if skipped else "muted")
 
 
-deck_action("next-lesson", "n", "Next slide", brief="next", rank=3)(partial(turn, direction=1))
-deck_action("last-lesson", "N", "Previous slide")(partial(turn, direction=-1))
+action("next-lesson", "n", "Next slide", brief="next", rank=3)(partial(turn, direction=1))
+action("last-lesson", "N", "Previous slide")(partial(turn, direction=-1))
 
 
 def _insert(deck: OpenDeck, slide: Slide, place: int) -> OpenSlide:
@@ -50,7 +48,7 @@ def _insert(deck: OpenDeck, slide: Slide, place: int) -> OpenSlide:
     return added
 
 
-@deck_action("add-slide", "A", "Add screen to my deck", brief="add slide", rank=6)
+@action("add-slide", "A", "Add screen to my deck", brief="add slide", rank=6)
 def add_screen(state: AppState) -> None:
     own, tab, text = state.decks.own, state.tab, state.decks.text_slide
     screen = for_saving(tab)
@@ -137,7 +135,7 @@ def _drop_edits(state: AppState, deck: OpenDeck) -> None:
     state.ask(Menu("Drop the unsaved edits?", [keep, Choice("Drop them", "", drop)]))
 
 
-@deck_action("index", "T", "Index of the slides", brief="slides", rank=5)
+@action("index", "T", "Index of the slides", brief="slides", rank=5)
 def index(state: AppState) -> None:
     if state.decks.just_added:
         show_index(state, state.decks.own, len(state.decks.own.slides) - 1)

@@ -22,8 +22,6 @@ from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import PaneId
 from bandit_tui.views.clicks import Click, RunAction
 
-edit = partial(action, group="Edit")
-
 
 def explain(state: AppState) -> None:
     field = state.tab.field
@@ -64,15 +62,15 @@ def next_pane(state: AppState, direction: int) -> None:
 
 lower, higher = partial(sideways, direction=-1), partial(sideways, direction=1)
 
-edit("up", "up k", "Previous agent or field")(partial(move, direction=-1))
-edit("down", "down j", "Next agent or field")(partial(move, direction=1))
-edit("less", "left h", "Lower the marked value", repeated=lower)(lower)
-edit("more", "right l", "Raise the marked value", repeated=higher)(higher)
-edit("next-pane", "tab", "Next pane", brief="pane", rank=2)(partial(next_pane, direction=1))
-edit("last-pane", "shift+tab", "Previous pane")(partial(next_pane, direction=-1))
+action("up", "up k", "Previous agent or field")(partial(move, direction=-1))
+action("down", "down j", "Next agent or field")(partial(move, direction=1))
+action("less", "left h", "Lower the marked value", repeated=lower)(lower)
+action("more", "right l", "Raise the marked value", repeated=higher)(higher)
+action("next-pane", "tab", "Next pane", brief="pane", rank=2)(partial(next_pane, direction=1))
+action("last-pane", "shift+tab", "Previous pane")(partial(next_pane, direction=-1))
 
 
-@edit("type", "enter", "Type the marked value", brief="type", rank=7)
+@action("type", "enter", "Type the marked value", brief="type", rank=7)
 def type_value(state: AppState) -> None:
     tab, field = state.tab, state.tab.field
     spec = field.spec
@@ -145,7 +143,7 @@ def _ask_for_file(state: AppState, problem: type[Component]) -> None:
     state.ask(Prompt("path", accept, about=problem.params["path"].help, complete=complete_path))
 
 
-@edit("add", "a", "Add an agent", brief="add", rank=1)
+@action("add", "a", "Add an agent", brief="add", rank=1)
 def add(state: AppState) -> None:
     def accept(text: str) -> None:
         experiment = state.tab.experiment
@@ -162,7 +160,7 @@ def add(state: AppState) -> None:
     state.ask(Menu("Add an agent", choices, accept, about=about, complete=complete))
 
 
-@edit("delete", "d delete", "Delete the agent")
+@action("delete", "d delete", "Delete the agent")
 def delete(state: AppState) -> None:
     tab = state.tab
     if len(tab.experiment.entries) == 1:
@@ -171,14 +169,14 @@ def delete(state: AppState) -> None:
     state.change(partial(tab.experiment.without_entry, tab.selected), partial(state.say, news))
 
 
-@edit("hide", "x", "Hide or show the agent")
+@action("hide", "x", "Hide or show the agent")
 def hide(state: AppState) -> None:
     tab = state.tab
     entry = replace(tab.entry, hidden=not tab.entry.hidden)
     state.change(partial(tab.experiment.with_entry, tab.selected, entry))
 
 
-@edit("new-seed", "R", "Replay with a new seed")
+@action("new-seed", "R", "Replay with a new seed")
 def new_seed(state: AppState) -> None:
     experiment = state.tab.experiment
     seed = (experiment.kind.seed + 1 + secrets.randbelow(9999)) % 10_000
@@ -186,7 +184,7 @@ def new_seed(state: AppState) -> None:
     state.change(reseeded, state.tab.playback.restart)
 
 
-@edit("undo", "u", "Undo", brief="undo", rank=9)
+@action("undo", "u", "Undo", brief="undo", rank=9)
 def undo(state: AppState) -> None:
     def finish() -> None:
         state.undo()

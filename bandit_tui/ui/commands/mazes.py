@@ -23,7 +23,7 @@ _EXPLAINED = {
 
 
 @action(
-    "colours", "C", "Next meaning of the world's colours", "View",
+    "colours", "C", "Next meaning of the world's colours",
     brief="colours", rank=6, kinds=("mdp",), instant=True,
 )  # fmt: skip
 def colours(state: AppState) -> None:
@@ -41,7 +41,7 @@ def colours(state: AppState) -> None:
     state.say(f"Colours show {_EXPLAINED[following]}.")
 
 
-@action("draw-maze", "V", "Draw a maze", "Edit", kinds=("mdp",))
+@action("draw-maze", "V", "Draw a maze", kinds=("mdp",))
 @at_point
 def draw_maze(state: AppState) -> None:
     tab = state.tab

@@ -9,14 +9,12 @@ from bandit_tui.ui.dialogs import Choice, Menu, Page
 from bandit_tui.ui.state import AppState
 from bandit_tui.views.text import Line, Span, beside, block, wrap
 
-general = partial(action, group="General")
-
 
 def _keys(state: AppState, name: str) -> str:
     return " ".join(map(key_name, state.keys[name]))
 
 
-@general("palette", ":", "Find any action by name", brief="palette", rank=8)
+@action("palette", ":", "Find any action by name", brief="palette", rank=8)
 def palette(state: AppState) -> None:
     actions = {a.name: a for a in state.actions()}
 
@@ -59,7 +57,7 @@ def _in_columns(groups: list[list[Line]], width: int) -> list[Line]:
     return beside(*(block(column, width // count, rows) for column in columns))
 
 
-@general("help", "?", "Help", brief="help")
+@action("help", "?", "Help", brief="help")
 def show_help(state: AppState) -> None:
     def page(width: int) -> list[Line]:
         lesson = f"{state.tab.experiment.notes.cited} {state.tab.exercise}"
@@ -77,7 +75,7 @@ def show_help(state: AppState) -> None:
     state.ask(Page("Help", page))
 
 
-@general("quit", "q", "Quit (ctrl+c too)", brief="quit", instant=True)
+@action("quit", "q", "Quit (ctrl+c too)", brief="quit", instant=True)
 def leave(state: AppState) -> None:
     state.quitting = True
 

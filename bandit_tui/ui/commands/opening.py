@@ -23,7 +23,7 @@ from bandit_tui.views.view import VisibleAgent
 _RANKS = ("The worst", "The median", "The best")
 
 
-@action("open-run", "I", "Open any run", "Study")
+@action("open-run", "I", "Open any run")
 @at_point
 def choose_run(state: AppState) -> None:
     item = _subject(state)

@@ -5,7 +5,7 @@ from functools import partial
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.state import AppState
 
-play = partial(action, group="Play", instant=True)
+play = partial(action, instant=True)
 
 
 def step(state: AppState, direction: int) -> None:

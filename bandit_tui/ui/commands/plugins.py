@@ -32,7 +32,7 @@ def _renewed_experiment(old: Experiment) -> Experiment:
     return replace(old, problem=problem, entries=entries, axes=axes)
 
 
-@action("reload", "L", "Reload the plugins", "Files")
+@action("reload", "L", "Reload the plugins")
 def reload(state: AppState) -> None:
     if not state.plugins:
         raise InputError("no plugin is loaded; start with --plugin FILE.py")

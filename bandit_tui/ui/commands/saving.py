@@ -22,8 +22,6 @@ from bandit_tui.ui.slide_words import for_saving, words_of
 from bandit_tui.ui.state import AppState
 from bandit_tui.views.text import Line, Span
 
-files = partial(action, group="Files")
-
 
 def named(text: str) -> str:
     if text.strip() in ("", "-"):
@@ -117,7 +115,7 @@ def _on_screen(state: AppState) -> OnScreen:
     )
 
 
-@files("export", "e", "Export the results")
+@action("export", "e", "Export the results")
 def export(state: AppState) -> None:
     def write(path: Path) -> None:
         exports.form_of(path)
@@ -142,7 +140,7 @@ def export(state: AppState) -> None:
     ask_path(state, "Export as", ".csv", about, write)
 
 
-@files("command", "y", "Show as a command line")
+@action("command", "y", "Show as a command line")
 def show_command(state: AppState) -> None:
     command = command_line(state.tab.experiment, [str(path) for path in state.plugins])
 

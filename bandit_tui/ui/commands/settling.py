@@ -8,7 +8,7 @@ from bandit_tui.ui.actions import action
 from bandit_tui.ui.state import AppState
 
 
-@action("settle", "+", "Add runs to settle it", "Study")
+@action("settle", "+", "Add runs to settle it")
 def settle(state: AppState) -> None:
     experiment, results = state.tab.experiment, state.context.results()
     if results is None:

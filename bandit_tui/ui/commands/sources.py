@@ -26,7 +26,7 @@ from bandit_tui.views.numbers import count
 _MOST_NEARBY = 500
 
 
-@action("open", "o", "Open a lesson or a file", "Files", brief="lessons", rank=4)
+@action("open", "o", "Open a lesson or a file", brief="lessons", rank=4)
 def open_menu(state: AppState) -> None:
     def show(choices: list[Choice]) -> None:
         placeholder = "a lesson, a chapter, or the path of a file or folder"

@@ -22,7 +22,7 @@ from bandit_tui.views.compare.inspection import InspectView
 from bandit_tui.views.study.view import StudyView
 from bandit_tui.views.sweep.view import Family, SweepView
 
-study = partial(action, group="Study", kinds=("compare",))
+study = partial(action, kinds=("compare",))
 
 
 @study("inspect", "i", "Look inside one run", brief="inspect", rank=7)

@@ -19,7 +19,7 @@ from bandit_tui.views.text import Line, wrap
 _ANYWHERE = ("verdict", "columns", "theme", "present", "back", "undo")
 
 
-@action("verdict", "f", "File's verdict or notes", "View", instant=True)
+@action("verdict", "f", "File's verdict or notes", instant=True)
 def turn(state: AppState) -> None:
     tab = state.tab
     problem = tab.experiment.problem
@@ -32,7 +32,7 @@ def turn(state: AppState) -> None:
         raise InputError(f"the verdict is on your own data; {state.key('open')} opens a CSV file")
 
 
-@action("columns", "K", "Pick a file's columns", "Edit")
+@action("columns", "K", "Pick a file's columns")
 def pick_columns(state: AppState) -> None:
     experiment = state.tab.experiment
     problem = experiment.problem
@@ -62,4 +62,4 @@ def needs_simulations(action: Action) -> bool:
     """Whether an action works on what the verdict hides."""
     if action.name in _ANYWHERE or action.name in KINDS:
         return False
-    return action.group in ("Edit", "Play", "View", "Study")
+    return action.group in ("Edit", "Play")

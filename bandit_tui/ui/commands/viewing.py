@@ -15,8 +15,6 @@ from bandit_tui.views.charts.raster import MARKERS
 from bandit_tui.views.clicks import Click, Pick, RunAction, SelectAgent
 from bandit_tui.views.themes import THEMES
 
-view = partial(action, group="View")
-
 
 def switch(state: AppState, kind: str) -> None:
     def show() -> None:
@@ -44,21 +42,21 @@ def follow_click(state: AppState, click: Click) -> None:
 
 
 for _number, (_name, _kind) in enumerate(KINDS.items(), 1):
-    view(_name, str(_number), f"The {_kind.short} tab")(partial(switch, kind=_name))
+    action(_name, str(_number), f"The {_kind.short} tab")(partial(switch, kind=_name))
 
 
-@view("metric", "m", "Next metric or chart", brief="metric", rank=5, instant=True)
+@action("metric", "m", "Next metric or chart", brief="metric", rank=5, instant=True)
 def metric(state: AppState) -> None:
     state.tab.view.next_metric(state.tab.experiment)
 
 
-@view("zoom", "z", "Zoom each chart in turn", brief="zoom", rank=6, instant=True)
+@action("zoom", "z", "Zoom each chart in turn", brief="zoom", rank=6, instant=True)
 def zoom(state: AppState) -> None:
     view = state.tab.view
     view.arrange(zoom=(view.zoom + 1) % view.zooms)
 
 
-@view("back", "escape", "Back to the usual view", instant=True)
+@action("back", "escape", "Back to the usual view", instant=True)
 def back(state: AppState) -> None:
     if state.working:
         state.give_up()
@@ -75,13 +73,13 @@ def _after(current: str, names: Iterable[str]) -> str:
     return ring[(ring.index(current) + 1) % len(ring)]
 
 
-@view("theme", "t", "Next theme", instant=True)
+@action("theme", "t", "Next theme", instant=True)
 def theme(state: AppState) -> None:
     state.look = state.look._replace(theme=_after(state.look.theme, THEMES))
     state.say(f"Theme: {state.look.theme}")
 
 
-@view("marker", "b", "Next line style", instant=True)
+@action("marker", "b", "Next line style", instant=True)
 def marker(state: AppState) -> None:
     state.look = state.look._replace(marker=_after(state.look.marker, MARKERS))
     state.say(f"Lines: {state.look.marker}")

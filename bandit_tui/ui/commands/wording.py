@@ -23,7 +23,7 @@ _ABOUT = {
 _PARAGRAPHS = ("question", "caption", "exercise")
 
 
-@action("present", "P", "Present, or show panes", "View", instant=True)
+@action("present", "P", "Present, or show panes", instant=True)
 def present(state: AppState) -> None:
     state.presenting = not state.presenting
     state.say("")
@@ -75,7 +75,7 @@ def _refuse(typed: str) -> None:
     raise InputError("first pick what to edit, such as the caption; then type its words")
 
 
-action("words", "E", "Edit the slide's words", "Edit")(edit_words)
+action("words", "E", "Edit the slide's words")(edit_words)
 
 
 def _in_short(text: str) -> str:
