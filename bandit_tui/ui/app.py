@@ -19,22 +19,19 @@ from textual.widgets import Footer
 
 import bandit_tui.ui.commands  # noqa: F401
 from bandit_tui.ui.actions import ACTIONS, Command
-from bandit_tui.ui.bindings import bindings
 from bandit_tui.ui.commands.menus import close_dialog
-from bandit_tui.ui.commands.touching import view_key
-from bandit_tui.ui.commands.verdict import needs_simulations
+from bandit_tui.ui.commands.problems import needs_simulations, view_key
 from bandit_tui.ui.deck_files import look_ahead, look_at_files
-from bandit_tui.ui.inbox import Inbox, Input, Pasted
+from bandit_tui.ui.keys import Inbox, Input, Pasted, bindings
 from bandit_tui.ui.link import LinkedApp
 from bandit_tui.ui.state import AppState
-from bandit_tui.ui.theming import textual_theme
-from bandit_tui.ui.widgets.notes import Notes
+from bandit_tui.ui.widgets.bars import TopBar, Transport
+from bandit_tui.ui.widgets.canvas import Part, Resized
+from bandit_tui.ui.widgets.notes import NotesView
 from bandit_tui.ui.widgets.overlay import Overlay
 from bandit_tui.ui.widgets.panes import Panes
-from bandit_tui.ui.widgets.part import Part, Resized
 from bandit_tui.ui.widgets.result_view import ResultView
-from bandit_tui.ui.widgets.top_bar import TopBar
-from bandit_tui.ui.widgets.transport import Transport
+from bandit_tui.ui.widgets.styles import textual_theme
 from bandit_tui.views.themes import THEMES
 
 # The most of its time that the app spends on frames that no key asked for.
@@ -79,7 +76,7 @@ class BanditApp(LinkedApp, inherit_bindings=False):
             with Horizontal(id="body"):
                 yield Panes(self.send)
                 yield ResultView(self.send)
-            yield Notes(self.send)
+            yield NotesView(self.send)
             yield Transport(self.send)
             yield Footer(show_command_palette=False)
 

@@ -27,7 +27,7 @@ class FileReading:
     # The reader's keys that the user has picked.
     answers: Mapping[str, object] = field(default_factory=dict)
     # If the file is not plainly one thing, the question for the user.
-    question: "Question | None" = None
+    question: "ColumnQuestion | None" = None
     # Of a large file that is being read, and the share of it that is done.
     name: str = ""
     share: float = 0.0
@@ -41,12 +41,12 @@ class FileReading:
 _READING: ContextVar[FileReading] = ContextVar("reading")
 
 
-class Question(NamedTuple):
+class ColumnQuestion(NamedTuple):
     picking: Picking
     preview: Preview
 
     @classmethod
-    def on(cls, problem: FromCsv, doubt: str, folder: Path = Path()) -> "Question":
+    def on(cls, problem: FromCsv, doubt: str, folder: Path = Path()) -> "ColumnQuestion":
         picking = Picking.of(sample(problem, folder), problem, doubt)
         return cls(picking, picking.preview())
 
@@ -102,7 +102,9 @@ def with_data(problem: Component, folder: Path = Path()) -> Component:
     except Ambiguous as error:
         if isinstance(problem, FromCsv) and picked_keys(problem):
             with suppress(InputError):
-                reading.question = Question.on(problem.edit(**error.guess), error.doubt, folder)
+                reading.question = ColumnQuestion.on(
+                    problem.edit(**error.guess), error.doubt, folder
+                )
         raise
 
 

@@ -15,7 +15,7 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.serialize import Table
 from bandit_tui.files import course, experiments
 from bandit_tui.ui import slides
-from bandit_tui.ui.dialogs import Choice, Menu
+from bandit_tui.ui.dialogs import Menu, Option
 from bandit_tui.ui.open_decks import OpenDeck, empty_deck
 from bandit_tui.ui.state import AppState
 
@@ -148,10 +148,10 @@ def ask(
     answers: Answers,
     then: Callable[[Answers], None],
 ) -> None:
-    def choice(label: str, detail: str, answer: Answer) -> Choice:
+    def choice(label: str, detail: str, answer: Answer) -> Option:
         detail = " ".join(detail[:300].split())
         whole = detail if len(detail) > 50 else ""
-        return Choice(label, detail, partial(then, {**answers, conflict: answer}), whole)
+        return Option(label, detail, partial(then, {**answers, conflict: answer}), whole)
 
     choices = [
         choice("Keep mine", conflict.ours, "ours"),
@@ -160,7 +160,7 @@ def ask(
     if conflict.has_two and not deck.is_single:
         choices.insert(0, choice("Keep both", "as two slides", "both"))
     later = partial(state.say, f"Both are kept. {state.key('save')} asks again.", "warn")
-    choices.append(Choice("Decide later", "nothing changes, here or in the file", later))
+    choices.append(Option("Decide later", "nothing changes, here or in the file", later))
     state.ask(Menu(f"Changed here and in the file: {conflict.subject}", choices))
 
 

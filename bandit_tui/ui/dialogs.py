@@ -1,14 +1,19 @@
 """What a command can ask the user. It sets `state.dialog` to one of these, and a widget asks."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from bandit_tui.data import Picking, Preview
+from bandit_tui.errors import InputError
+from bandit_tui.files.disk import expand
 from bandit_tui.views.text import Line
 
 # Gives the text that a start of one stands for, or else that start.
 Completer = Callable[[str], str]
+_MOST_FILES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +31,7 @@ class Prompt:
     paragraph: bool = False
 
 
-class Choice(NamedTuple):
+class Option(NamedTuple):
     label: str
     detail: str
     pick: Callable[[], None]
@@ -40,7 +45,7 @@ class Menu:
     """A list to pick from. With `accept` it is filtered by typing, and takes any other text too."""
 
     title: str
-    choices: Sequence[Choice]
+    choices: Sequence[Option]
     accept: Callable[[str], None] | None = None
     placeholder: str = "type to filter"
     # Shown while no choice matches.
@@ -84,3 +89,24 @@ class Picker:
 
 
 Dialog = Prompt | Menu | Page | Picker
+
+
+def complete_name(names: Iterable[str], typed: str) -> str:
+    """As a shell does: as far as all the candidates agree."""
+    candidates = [name for name in names if name.startswith(typed)]
+    return os.path.commonprefix(candidates) or typed  # noqa: RUF071 - letter by letter is meant
+
+
+def complete_path(typed: str) -> str:
+    start = os.path.basename(typed)  # noqa: PTH119 - Path would drop a closing slash
+    folder = typed.removesuffix(start)
+    try:
+        with os.scandir(expand(folder or ".")) as entries:
+            names = [
+                entry.name + "/" if entry.is_dir() else entry.name
+                for entry in islice(entries, _MOST_FILES)
+                if entry.name.startswith(start) and entry.name.isprintable()
+            ]
+    except (OSError, ValueError, InputError):
+        return typed
+    return folder + complete_name(names, start)

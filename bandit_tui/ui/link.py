@@ -71,7 +71,7 @@ class Pace:
         return bool(self.answers) and sum(size for _, size in frames) > MOST_IN_FLIGHT
 
 
-class _Parser(XTermParser):
+class _LinkParser(XTermParser):
     """Over a slow link, Escape and the next key arrive together. They stay two keys."""
 
     def feed(self, data: str) -> Iterable[Message]:
@@ -195,7 +195,7 @@ if sys.platform != "win32":
                 self.end_frame()
 
         def run_input_thread(self) -> None:
-            parser, pace = _Parser(), self.pace
+            parser, pace = _LinkParser(), self.pace
             decode = codecs.getincrementaldecoder("utf-8")(errors="ignore").decode
             leave_by = float("inf")
             while time.monotonic() < leave_by:

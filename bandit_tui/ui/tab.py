@@ -2,6 +2,7 @@
 
 import secrets
 from collections import Counter, deque
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -11,14 +12,51 @@ from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Entry, Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.saved_view import ZOOMS, named, opening_settings, usable_view
-from bandit_tui.experiments.view_settings import SavedView
+from bandit_tui.experiments.view_settings import SPEEDS, SavedView
 from bandit_tui.ui.forms import Field, agent_form, problem_form, settings_form
-from bandit_tui.ui.playback import Playback
 from bandit_tui.views.arms.panel import ArmsPanel
 from bandit_tui.views.catalog import view_for
 from bandit_tui.views.compare.inspection import InspectView
 from bandit_tui.views.study.view import StudyView
 from bandit_tui.views.view import View
+
+SECONDS = 6.0
+# At these speeds, a view that has single steps to show is given the time for each.
+_STEPS_A_SECOND = {1 / 16: 2, 1 / 8: 5, 1 / 4: 12}
+
+
+@dataclass
+class Playback:
+    """The playhead. Computing goes flat out; only this is paced."""
+
+    position: float = 0.0
+    playing: bool = True
+    speed: float = 1
+
+    def tick(self, seconds: float, frontier: float, step_length: float | None = None) -> None:
+        """Move on, but no further than has been computed."""
+        if self.playing:
+            rate = self.speed / SECONDS
+            if step_length and self.speed in _STEPS_A_SECOND:
+                rate = min(rate, step_length * _STEPS_A_SECOND[self.speed])
+            ahead = min(self.position + seconds * rate, frontier, 1.0)
+            self.position = max(self.position, ahead)
+            self.playing = self.position < 1
+
+    def toggle(self) -> None:
+        if self.position >= 1:
+            self.restart()
+        else:
+            self.playing = not self.playing
+
+    def restart(self) -> None:
+        self.position, self.playing = 0.0, True
+
+    def seek(self, position: float) -> None:
+        self.position, self.playing = min(1.0, max(0.0, position)), False
+
+    def shift_speed(self, direction: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + direction, 0), len(SPEEDS) - 1)]
 
 
 class PaneId(IntEnum):
@@ -36,7 +74,7 @@ def pane_of(owner: Owner) -> PaneId:
     return PaneId.PROBLEM if owner == "problem" else PaneId.SETTINGS
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     """What undo brings back."""
 
     experiment: Experiment
@@ -47,12 +85,12 @@ class Step(NamedTuple):
 
 class Tab:
     def __init__(self, experiment: Experiment) -> None:
-        self.history: deque[Step] = deque(maxlen=500)
+        self.history: deque[UndoStep] = deque(maxlen=500)
         self.show(experiment)
 
     def mark(self) -> None:
         """Make the present state the one that undo returns to."""
-        self.history.append(Step(self.experiment, self.selected, self.opened, self.draft))
+        self.history.append(UndoStep(self.experiment, self.selected, self.opened, self.draft))
 
     def show(self, experiment: Experiment) -> None:
         """Start afresh on another experiment."""

@@ -6,7 +6,7 @@ import pytest
 
 from bandit_tui.components import REGISTRY
 from bandit_tui.files import data
-from bandit_tui.ui.inbox import Pasted
+from bandit_tui.ui.keys import Pasted
 from tests.helpers import User, experiment
 
 SMALL = "--runs 5 --steps 10"

@@ -10,7 +10,7 @@ from textual import events
 
 from bandit_tui.ui.actions import ACTIONS
 from bandit_tui.ui.dialogs import Prompt
-from bandit_tui.ui.inbox import Pasted
+from bandit_tui.ui.keys import Pasted
 from bandit_tui.work import session
 from tests.helpers import User, experiment
 

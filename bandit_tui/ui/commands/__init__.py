@@ -1,41 +1,15 @@
 """Everything that a key or a click can do. Importing this fills the table of actions."""
 
-from bandit_tui.ui.commands import (
-    arms,
-    charting,
-    deck_saving,
+from bandit_tui.ui.commands import (  # noqa: F401
     decks,
     editing,
-    mazes,
     menus,
-    opening,
-    playing,
-    plugins,
+    problems,
+    runs,
     saving,
-    settling,
     sources,
     studying,
-    verdict,
+    tabs,
     viewing,
     wording,
 )
-
-__all__ = [
-    "arms",
-    "charting",
-    "deck_saving",
-    "decks",
-    "editing",
-    "mazes",
-    "menus",
-    "opening",
-    "playing",
-    "plugins",
-    "saving",
-    "settling",
-    "sources",
-    "studying",
-    "verdict",
-    "viewing",
-    "wording",
-]

@@ -9,9 +9,9 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.serialize import from_table
 from bandit_tui.ui import deck_files
 from bandit_tui.ui.actions import action
-from bandit_tui.ui.commands.deck_saving import save_deck, size
+from bandit_tui.ui.commands.saving import save_deck, size
 from bandit_tui.ui.commands.wording import edit_words
-from bandit_tui.ui.dialogs import Choice, Index, Menu, Prompt
+from bandit_tui.ui.dialogs import Index, Menu, Option, Prompt
 from bandit_tui.ui.open_decks import OpenDeck, OpenSlide, empty_deck
 from bandit_tui.ui.slide_words import for_saving
 from bandit_tui.ui.slides import go_to, play, show, show_again
@@ -89,8 +89,8 @@ def add_screen(state: AppState) -> None:
 
     if held and deck is own:
         choices = [
-            Choice("Update this slide", "so that it opens on this screen", partial(update, held)),
-            Choice(
+            Option("Update this slide", "so that it opens on this screen", partial(update, held)),
+            Option(
                 "Add a new slide", "and leave this one as it was", partial(add_and_revert, held)
             ),
         ]
@@ -131,8 +131,8 @@ def _drop_edits(state: AppState, deck: OpenDeck) -> None:
         deck_files.catch_up(state, deck, {})
         state.say("The deck is as its file has it.")
 
-    keep = Choice("Keep them", "", partial(show_index, state, deck))
-    state.ask(Menu("Drop the unsaved edits?", [keep, Choice("Drop them", "", drop)]))
+    keep = Option("Keep them", "", partial(show_index, state, deck))
+    state.ask(Menu("Drop the unsaved edits?", [keep, Option("Drop them", "", drop)]))
 
 
 @action("index", "T", "Index of the slides", brief="slides", rank=5)
@@ -143,11 +143,11 @@ def index(state: AppState) -> None:
         show_index(state, state.decks.present)
 
 
-def _row(state: AppState, deck: OpenDeck, number: int, slide: OpenSlide) -> Choice:
+def _row(state: AppState, deck: OpenDeck, number: int, slide: OpenSlide) -> Option:
     mark = "▶" if deck is state.decks.present and slide is deck.slide else " "
     label, pick = f"{mark} {number:>2} {slide.title}", partial(go_to, state, deck, slide)
     if error := slide.kept.error:
-        return Choice(label, f"broken: {error}", pick, error, "bad")
+        return Option(label, f"broken: {error}", pick, error, "bad")
     if slide.now.text is not None:
         detail = "text"
     elif slide.experiment is None or slide.read.is_lesson:
@@ -156,10 +156,10 @@ def _row(state: AppState, deck: OpenDeck, number: int, slide: OpenSlide) -> Choi
         detail = ", ".join(slide.experiment.labels)
     if slide.edited or (deck.base.sources and slide.now not in deck.base.slides):
         detail = f"{'unsaved' if deck.lasting else 'edited'}; {detail}"
-    return Choice(label, detail, pick)
+    return Option(label, detail, pick)
 
 
-def _offers(state: AppState, deck: OpenDeck) -> list[Choice]:
+def _offers(state: AppState, deck: OpenDeck) -> list[Option]:
     """The rows under the slides."""
     own, present, offers = state.decks.own, state.decks.present, []
 
@@ -168,27 +168,27 @@ def _offers(state: AppState, deck: OpenDeck) -> list[Choice]:
         state.say(f"{state.key('add-slide')} adds screens to {chosen.label}.", "good")
 
     if len(deck.slides) > 1 or deck is own:
-        offers.append(Choice("Play from the start", "", partial(play, state, deck)))
-        offers.append(Choice("Save this deck…", "", partial(save_deck, state, deck)))
+        offers.append(Option("Play from the start", "", partial(play, state, deck)))
+        offers.append(Option("Save this deck…", "", partial(save_deck, state, deck)))
     target = own if deck.chapter or deck.base.alone else deck
     to = "" if target is deck else f", in {own.label}"
     add = partial(_add_new, state, target)
-    offers.append(Choice("Add a text slide", f"in Markdown{to}", partial(add, is_text=True)))
+    offers.append(Option("Add a text slide", f"in Markdown{to}", partial(add, is_text=True)))
     offers.append(
-        Choice("Add a blank slide", f"a fresh experiment{to}", partial(add, is_text=False))
+        Option("Add a blank slide", f"a fresh experiment{to}", partial(add, is_text=False))
     )
     if target is deck:
-        offers.append(Choice("Change the deck's title", "", partial(_retitle, state, deck)))
+        offers.append(Option("Change the deck's title", "", partial(_retitle, state, deck)))
     if deck.unsaved and deck.base.sources:
-        offers.append(Choice("Drop the unsaved edits…", "", partial(_drop_edits, state, deck)))
+        offers.append(Option("Drop the unsaved edits…", "", partial(_drop_edits, state, deck)))
     if target is deck and deck is not own and deck.base.own_file:
         about = f"so that {state.key('add-slide')} adds to it"
-        offers.append(Choice("Make this my deck", about, partial(take_as_own, deck)))
+        offers.append(Option("Make this my deck", about, partial(take_as_own, deck)))
     if deck is own and not own.unsaved:
-        offers.append(Choice("Start a new deck", "", partial(take_as_own, empty_deck())))
+        offers.append(Option("Start a new deck", "", partial(take_as_own, empty_deck())))
     other = present if deck is own else own
     if other is not deck and other.slides:
-        offers.append(Choice(f"Show {other.label}", size(other), partial(show_index, state, other)))
+        offers.append(Option(f"Show {other.label}", size(other), partial(show_index, state, other)))
     return offers
 
 

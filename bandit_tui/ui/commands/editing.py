@@ -11,11 +11,10 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog, serialize
 from bandit_tui.params import Param, glimpse
 from bandit_tui.ui.actions import action
+from bandit_tui.ui.commands.problems import nudge_arm
 from bandit_tui.ui.commands.studying import move_along
-from bandit_tui.ui.commands.touching import nudge_arm
-from bandit_tui.ui.completion import complete_name, complete_path
 from bandit_tui.ui.data_files import with_data
-from bandit_tui.ui.dialogs import Choice, Completer, Menu, Prompt
+from bandit_tui.ui.dialogs import Completer, Menu, Option, Prompt, complete_name, complete_path
 from bandit_tui.ui.forms import Field, typed_list
 from bandit_tui.ui.slides import undo_opening
 from bandit_tui.ui.state import AppState
@@ -90,7 +89,7 @@ def type_value(state: AppState) -> None:
         check = partial(_check, spec, listable)
         state.ask(Prompt(spec.name, put, field.text, about, check, _completer(spec)))
     elif spec.choices:
-        choices = [Choice(name, "", partial(put, name)) for name in spec.choices]
+        choices = [Option(name, "", partial(put, name)) for name in spec.choices]
         state.ask(Menu(spec.name, choices, put, cursor=spec.choices.index(field.text)))
     else:
         nudge(state, direction=1)
@@ -130,7 +129,7 @@ def _choose_problem(state: AppState, field: Field, put: Callable[[str], None]) -
         else:
             put(name)
 
-    choices = [Choice(name, cls.summary(), partial(accept, name)) for name, cls in types.items()]
+    choices = [Option(name, cls.summary(), partial(accept, name)) for name, cls in types.items()]
     cursor, complete = field.spec.choices.index(field.text), partial(complete_name, types)
     state.ask(Menu("type", choices, accept, cursor=cursor, complete=complete))
 
@@ -152,7 +151,7 @@ def add(state: AppState) -> None:
 
     agents = catalog.members(state.tab.experiment.kind.agent_type)
     choices = [
-        Choice(name, agent.summary(), partial(accept, name), agent.detail())
+        Option(name, agent.summary(), partial(accept, name), agent.detail())
         for name, agent in agents.items()
     ]
     about = "No name matches. Enter adds an agent written as name:parameter=value."

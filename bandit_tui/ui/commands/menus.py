@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bandit_tui.errors import unknown
 from bandit_tui.ui.actions import action, key_name
-from bandit_tui.ui.dialogs import Choice, Menu, Page
+from bandit_tui.ui.dialogs import Menu, Option, Page
 from bandit_tui.ui.state import AppState
 from bandit_tui.views.text import Line, Span, beside, block, wrap
 
@@ -24,7 +24,7 @@ def palette(state: AppState) -> None:
         state.run(name)
 
     choices = [
-        Choice(a.help, f"{_keys(state, a.name):<12}{a.name}", partial(accept, a.name))
+        Option(a.help, f"{_keys(state, a.name):<12}{a.name}", partial(accept, a.name))
         for a in actions.values()
     ]
     state.ask(Menu("Actions", choices, accept))

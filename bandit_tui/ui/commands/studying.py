@@ -1,57 +1,67 @@
-"""From a comparison to a sweep and back, into one run, and into the game."""
+"""From a comparison to a sweep and back to one of its points, and adding runs to settle a gap."""
 
-import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from bandit_tui.errors import InputError
+from bandit_tui.experiments.axes import describe
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.experiment import Entry, Experiment
+from bandit_tui.experiments.results import Question
 from bandit_tui.experiments.sweep.kind import Sweep
 from bandit_tui.params.nudging import sweep_values
 from bandit_tui.ui.actions import action
-from bandit_tui.ui.commands.points import at_point, open_point
 from bandit_tui.ui.forms import Field
-from bandit_tui.ui.playback import Playback
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import PaneId
-from bandit_tui.views.compare.game import GameView
-from bandit_tui.views.compare.inspection import InspectView
 from bandit_tui.views.study.view import StudyView
 from bandit_tui.views.sweep.view import Family, SweepView
 
-study = partial(action, kinds=("compare",))
+
+def open_point(state: AppState, then: Callable[[], None] | None = None) -> None:
+    """Every agent comes along, each at its own point under the cursor."""
+    tab, context = state.tab, state.context
+    view, study, selected = tab.view, tab.experiment, tab.selected
+    assert isinstance(view, StudyView)
+    points = [view.point_of(context, index) for index in range(len(study.entries))]
+    kind, problem = study.places[points[selected].at]
+    if isinstance(kind, Sweep):
+        kind = Compare(**{key: kind.values()[key] for key in Compare.params})
+    pairs = zip(study.entries, points, strict=True)
+    entries = tuple(replace(entry, agent=point.job.agent) for entry, point in pairs)
+    where = describe(points[selected].setting) or "this point"
+
+    def finish(new: Experiment) -> None:
+        if new.kind.name == study.kind.name:
+            state.edit(new)
+            tab.playback.restart()
+            state.say(f"Opened {where}. Press u to go back to the sweep.", "accent")
+        else:
+            state.open(new)
+            state.tab.selected = selected
+            state.say(f"Opened {where}. Press {study.kind.tab} to go back to the sweep.", "accent")
+        if then:
+            then()
+
+    # The caption and the claims are about the whole sweep, so they stay behind.
+    state.work(lambda: Experiment(kind, problem, entries), finish, "Opening the point")
 
 
-@study("inspect", "i", "Look inside one run", brief="inspect", rank=7)
-@at_point
-def inspect(state: AppState) -> None:
-    tab = state.tab
-    if isinstance(tab.view, InspectView):
-        tab.leave_aside()
-        state.say("")
-    else:
-        tab.step_aside(InspectView(), Playback(speed=1 / 4))
-        state.say(
-            "Step with , and . to follow each pull. m shows the next run, and i goes back.",
-            "accent",
-        )
+def at_point(command: Callable[[AppState], None]) -> Callable[[AppState], None]:
+    """For a command that needs one problem and one job an agent: a study's point opens first."""
+
+    def run(state: AppState) -> None:
+        if isinstance(state.tab.view, StudyView):
+            open_point(state, then=lambda: command(state))
+        else:
+            command(state)
+
+    return run
 
 
-@study("game", "p", "Play it yourself")
-@at_point
-def game(state: AppState) -> None:
-    # A seed of its own, since the experiment's means may have been seen.
-    view = GameView(state.tab.experiment, secrets.randbelow(10**9))
-    state.tab.step_aside(view, Playback())
-    state.say(
-        "The aim: the most reward in all. Only your own pulls tell you about the arms.", "accent"
-    )
-
-
-@study("to-sweep", "s", "Sweep the marked value", brief="sweep", rank=10, kinds=())
+@action("to-sweep", "s", "Sweep the marked value", brief="sweep", rank=10)
 def to_sweep(state: AppState) -> None:
     tab = state.tab
     field, experiment = tab.field, tab.experiment
@@ -113,7 +123,7 @@ def _family(state: AppState) -> tuple[SweepView, Family]:
     return view, view.selected_family(state.context)
 
 
-@study("to-compare", "c", "Open the cursor's point", brief="open", rank=2, kinds=())
+@action("to-compare", "c", "Open the cursor's point", brief="open", rank=2)
 def to_compare(state: AppState) -> None:
     if isinstance(state.tab.view, StudyView):
         open_point(state)
@@ -172,3 +182,22 @@ def move_along(state: AppState, field: Field, steps: int) -> None:
     index = view.cursor(family)
     place = index // stride % size
     pick(state, index + (min(max(place + steps, 0), size - 1) - place) * stride)
+
+
+@action("settle", "+", "Add runs to settle it")
+def settle(state: AppState) -> None:
+    experiment, results = state.tab.experiment, state.context.results()
+    if results is None:
+        raise InputError("not every agent has finished; try again once they have")
+
+    def run_more(question: Question | None) -> None:
+        if question is None:
+            state.say(
+                "Either nothing is open, or the gaps are too small for the most runs allowed."
+            )
+            return
+        more = partial(experiment.with_parameter, "settings", "runs", question.runs)
+        news = f"{question.runs:,} runs settle {question.subject} if the gap stays as it was."
+        state.change(more, lambda: state.say(news, "accent"))
+
+    state.work(lambda: results.next_question, run_more, "Weighing the results")

@@ -1,1 +1,1 @@
-"""The widgets, one in each file. They show the AppState, and send it commands."""
+"""The widgets. They show the AppState, and send it commands."""

@@ -1,19 +1,46 @@
-"""A widget that shows lines of spans, and repaints only the lines that changed."""
+"""What the app's widgets have in common, and the one that shows lines of spans."""
 
+from collections.abc import Callable
 from functools import partial
 
 from rich.style import Style
 from textual import events
 from textual.geometry import Offset, Region
+from textual.message import Message
 from textual.strip import Strip
+from textual.widget import Widget
 
+from bandit_tui.ui.actions import Command
 from bandit_tui.ui.commands.viewing import follow_click
-from bandit_tui.ui.widgets.lines import click_at, strip_of
-from bandit_tui.ui.widgets.part import Part, Send
+from bandit_tui.ui.state import AppState
+from bandit_tui.ui.widgets.styles import click_at, strip_of
 from bandit_tui.views.text import Line, fit
+
+# Hands a command to the app, which runs it in its turn.
+Send = Callable[[Command], None]
+
+
+class Resized(Message):
+    """A widget needs drawing again, at its new size."""
+
+
+class Part(Widget):
+    """A part of the screen. The app calls `show` at every frame."""
+
+    def __init__(self, send: Send) -> None:
+        super().__init__()
+        self.send = send
+
+    def show(self, state: AppState) -> None:
+        """Bring it up to date with the state."""
+
+    def on_resize(self) -> None:
+        self.post_message(Resized())
 
 
 class Canvas(Part):
+    """It repaints only the lines that changed."""
+
     def __init__(self, send: Send) -> None:
         super().__init__(send)
         self.auto_links = False

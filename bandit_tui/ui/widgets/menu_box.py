@@ -1,4 +1,4 @@
-"""The box of a Menu: the palette, the lessons, the agents to add."""
+"""The box of a Menu, such as the palette, and of a deck's Index, whose rows can be moved."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,15 +6,17 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.fuzzy import Matcher
 from textual.widget import Widget
 
-from bandit_tui.ui.dialogs import Choice, Menu
+from bandit_tui.errors import printable
+from bandit_tui.ui.dialogs import Dialog, Index, Menu, Option
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.box import Box
-from bandit_tui.ui.widgets.part import Send
-from bandit_tui.ui.widgets.rows import Row, Rows
-from bandit_tui.ui.widgets.text_field import TextField
+from bandit_tui.ui.widgets.canvas import Send
+from bandit_tui.ui.widgets.prompt_box import TextField
+from bandit_tui.ui.widgets.rows import ListRow, RowList
 from bandit_tui.views.clicks import Click
 from bandit_tui.views.text import Span, cells, fit
 
@@ -25,11 +27,11 @@ _PREVIEW_ROWS = 5
 _LONGEST_FUZZY = 12
 
 
-def matching(choices: Sequence[Choice], text: str) -> list[Choice]:
+def matching(choices: Sequence[Option], text: str) -> list[Option]:
     """The best first. Only if no choice holds the words may letters be left out."""
     typed = text.strip().lower()
 
-    def rank(choice: Choice) -> tuple[bool, bool, bool]:
+    def rank(choice: Option) -> tuple[bool, bool, bool]:
         label = choice.label.strip().lower()
         return label == typed, label.startswith(typed), typed in label
 
@@ -43,7 +45,7 @@ def matching(choices: Sequence[Choice], text: str) -> list[Choice]:
     return sorted(found, key=lambda choice: score(choice.label), reverse=True)
 
 
-class _Choices(Rows):
+class _Choices(RowList):
     def __init__(self, picked: Callable[[int], None]) -> None:
         super().__init__()
         self.picked = picked
@@ -108,7 +110,7 @@ class MenuBox(Box):
         self.border_subtitle = self.place
         column = min(width // 2, max((cells([Span(c.label)]) for c in choices), default=0) + 3)
         rows = [
-            Row(
+            ListRow(
                 state.look.theme,
                 [
                     *fit([Span(f" {c.label}", f"{c.style} bold".strip())], column - 1),
@@ -155,3 +157,51 @@ class MenuBox(Box):
             self.state.answer(self.matches[self.cursor].pick)
         elif self.menu.accept:
             self.state.answer(partial(self.menu.accept, self.field.text))
+
+
+class IndexBox(MenuBox):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "shift(1)", "move", key_display="←→"),
+        Binding("l,J,shift+down", "shift(1)", show=False),
+        Binding("left,h,K,shift+up", "shift(-1)", show=False),
+        Binding("d", "remove_row", "remove"),
+        Binding("delete,backspace,x", "remove_row", show=False),
+        Binding("u", "put_back", show=False),
+        Binding("w", "save", "save"),
+        Binding("T", "close", show=False),
+    ]
+
+    def __init__(self, index: Index, state: AppState, send: Send) -> None:
+        self.index = index
+        super().__init__(index, state, send)
+
+    @property
+    def has_previews(self) -> bool:
+        return True
+
+    @property
+    def place(self) -> str:
+        slides = self.index.slides
+        return f"{self.cursor + 1} of {slides}" if self.cursor < slides else ""
+
+    def turn_into(self, dialog: Dialog | None) -> None:
+        if isinstance(dialog, Index):
+            self.dialog = self.menu = self.index = dialog
+            self.matches, self.cursor = list(dialog.choices), dialog.cursor
+            self.border_title = Content(printable(dialog.title))
+
+    def preview(self, has_room: bool) -> str:
+        return self.matches[self.cursor].preview or self.menu.about
+
+    def action_shift(self, rows: int) -> None:
+        move = partial(self.index.move, self.cursor, rows)
+        self.state.do(lambda _: move())
+
+    def action_remove_row(self) -> None:
+        self.state.do(lambda _: self.index.remove(self.cursor))
+
+    def action_put_back(self) -> None:
+        self.state.do(lambda _: self.index.put_back())
+
+    def action_save(self) -> None:
+        self.state.answer(self.index.save)

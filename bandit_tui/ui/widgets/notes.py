@@ -16,7 +16,7 @@ from bandit_tui.views.view import problem_note
 _LOW, _TALL = 20, 30
 
 
-class Notes(Canvas):
+class NotesView(Canvas):
     def show(self, state: AppState) -> None:
         width, height = self.app.size
         words, hint = words_of(state.tab), _hint(state)

@@ -8,27 +8,21 @@ from textual.geometry import Offset
 
 from bandit_tui.ui.dialogs import Dialog, Index, Menu, Picker, Prompt
 from bandit_tui.ui.state import AppState
-from bandit_tui.ui.widgets.box import Box
-from bandit_tui.ui.widgets.part import Send
+from bandit_tui.ui.widgets.box import Box, PageBox
+from bandit_tui.ui.widgets.canvas import Send
 
 
 def _box_for(dialog: Dialog, state: AppState, send: Send) -> Box:
     # Imported here, so that the first curve does not wait for them.
-    from bandit_tui.ui.widgets.index_box import IndexBox
-    from bandit_tui.ui.widgets.menu_box import MenuBox
-    from bandit_tui.ui.widgets.page_box import PageBox
-    from bandit_tui.ui.widgets.prompt_box import PromptBox
+    from bandit_tui.ui.widgets.menu_box import IndexBox, MenuBox
+    from bandit_tui.ui.widgets.prompt_box import ParagraphBox, PromptBox
 
-    if isinstance(dialog, Prompt) and dialog.paragraph:
-        from bandit_tui.ui.widgets.paragraph_box import ParagraphBox
-
-        return ParagraphBox(dialog, state, send)
     if isinstance(dialog, Picker):
         from bandit_tui.ui.widgets.picker_box import PickerBox
 
         return PickerBox(dialog, state, send)
     if isinstance(dialog, Prompt):
-        return PromptBox(dialog, state, send)
+        return (ParagraphBox if dialog.paragraph else PromptBox)(dialog, state, send)
     if isinstance(dialog, Index):
         return IndexBox(dialog, state, send)
     if isinstance(dialog, Menu):

@@ -13,9 +13,8 @@ from bandit_tui.data import Picking, Preview
 from bandit_tui.ui.dialogs import Dialog, Picker
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.box import Box
-from bandit_tui.ui.widgets.canvas import Canvas
-from bandit_tui.ui.widgets.lines import click_at
-from bandit_tui.ui.widgets.part import Send
+from bandit_tui.ui.widgets.canvas import Canvas, Send
+from bandit_tui.ui.widgets.styles import click_at
 from bandit_tui.views.clicks import Choose, Click, Pick
 from bandit_tui.views.data.picker import picker_lines
 

@@ -9,13 +9,13 @@ from textual.style import Style
 from textual.visual import RenderOptions, Visual
 from textual.widgets import OptionList
 
-from bandit_tui.ui.widgets.lines import click_at, strip_of
+from bandit_tui.ui.widgets.styles import click_at, strip_of
 from bandit_tui.views.clicks import Click
 from bandit_tui.views.text import Line, cells, spread
 
 
 @dataclass
-class Row(Visual):
+class ListRow(Visual):
     """`left` and `right` stand at the two ends of the row, and `left` gives way."""
 
     theme: str
@@ -37,15 +37,15 @@ class Row(Visual):
         return 1
 
 
-class Rows(OptionList, can_focus=False):
+class RowList(OptionList, can_focus=False):
     """Its owner moves the highlight, so that keys and clicks act in the order that they came."""
 
     def __init__(self) -> None:
         super().__init__()
         self.auto_links = False
-        self.rows: list[Row] = []
+        self.rows: list[ListRow] = []
 
-    def set_rows(self, rows: list[Row], cursor: int | None) -> None:
+    def set_rows(self, rows: list[ListRow], cursor: int | None) -> None:
         if rows != self.rows:
             top, self.rows = self.scroll_y, rows
             self.set_options(rows)

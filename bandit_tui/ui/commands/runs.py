@@ -1,5 +1,6 @@
-"""Opening one run: the worst, the median, the best, the next that failed, or any by number."""
+"""One run at a time: looking inside it, choosing which to open, and playing one yourself."""
 
+import secrets
 from functools import partial
 
 import numpy as np
@@ -10,17 +11,44 @@ from bandit_tui.experiments.compare.record import Curves
 from bandit_tui.experiments.halting import Halting, Runs
 from bandit_tui.params import Param
 from bandit_tui.ui.actions import action
-from bandit_tui.ui.commands.points import at_point
-from bandit_tui.ui.commands.studying import inspect, take_to_compare
-from bandit_tui.ui.dialogs import Choice, Menu, Prompt
+from bandit_tui.ui.commands.studying import at_point, take_to_compare
+from bandit_tui.ui.dialogs import Menu, Option, Prompt
 from bandit_tui.ui.state import AppState
+from bandit_tui.ui.tab import Playback
 from bandit_tui.views.audit.view import AuditView
+from bandit_tui.views.compare.game import GameView
 from bandit_tui.views.compare.inspection import InspectView
 from bandit_tui.views.numbers import compact, count
 from bandit_tui.views.sweep.view import SweepView
 from bandit_tui.views.view import VisibleAgent
 
 _RANKS = ("The worst", "The median", "The best")
+
+
+@action("inspect", "i", "Look inside one run", brief="inspect", rank=7, kinds=("compare",))
+@at_point
+def inspect(state: AppState) -> None:
+    tab = state.tab
+    if isinstance(tab.view, InspectView):
+        tab.leave_aside()
+        state.say("")
+    else:
+        tab.step_aside(InspectView(), Playback(speed=1 / 4))
+        state.say(
+            "Step with , and . to follow each pull. m shows the next run, and i goes back.",
+            "accent",
+        )
+
+
+@action("game", "p", "Play it yourself", kinds=("compare",))
+@at_point
+def game(state: AppState) -> None:
+    # A seed of its own, since the experiment's means may have been seen.
+    view = GameView(state.tab.experiment, secrets.randbelow(10**9))
+    state.tab.step_aside(view, Playback())
+    state.say(
+        "The aim: the most reward in all. Only your own pulls tell you about the arms.", "accent"
+    )
 
 
 @action("open-run", "I", "Open any run")
@@ -42,7 +70,7 @@ def choose_run(state: AppState) -> None:
         choices.append(_next_failure(state, finished))
     else:
         choices = _by_regret(state, item.record)
-    choices.append(Choice("By its number", f"1 to {runs:,}", partial(_ask_number, state, runs)))
+    choices.append(Option("By its number", f"1 to {runs:,}", partial(_ask_number, state, runs)))
     state.ask(Menu(title, choices))
 
 
@@ -58,12 +86,12 @@ def _subject(state: AppState) -> VisibleAgent:
     raise InputError("this agent is hidden; show it first")
 
 
-def _choice(state: AppState, label: str, run: int, measure: str, value: float) -> Choice:
+def _choice(state: AppState, label: str, run: int, measure: str, value: float) -> Option:
     detail = f"run {run + 1:,}: {measure} {compact(value)}"
-    return Choice(label, detail, partial(open_run, state, run + 1))
+    return Option(label, detail, partial(open_run, state, run + 1))
 
 
-def _by_regret(state: AppState, record: Curves) -> list[Choice]:
+def _by_regret(state: AppState, record: Curves) -> list[Option]:
     assert record.endings
     spread = record.endings.spread
     entries = (-1, spread.entry((spread.runs - 1) // 2), 0)
@@ -73,7 +101,7 @@ def _by_regret(state: AppState, record: Curves) -> list[Choice]:
     ]
 
 
-def _by_cost(state: AppState, measure: str, cost: Array, runs: Runs) -> list[Choice]:
+def _by_cost(state: AppState, measure: str, cost: Array, runs: Runs) -> list[Option]:
     order = np.lexsort((runs.loss, cost))
     ranked = order[[-1, (len(order) - 1) // 2, 0]].tolist()
     return [
@@ -82,11 +110,11 @@ def _by_cost(state: AppState, measure: str, cost: Array, runs: Runs) -> list[Cho
     ]
 
 
-def _next_failure(state: AppState, runs: Runs) -> Choice:
+def _next_failure(state: AppState, runs: Runs) -> Option:
     label, failed = "The next that failed", np.flatnonzero(runs.failed)
     if not len(failed):
         words = f"none of the {count(len(runs), 'run')} failed"
-        return Choice(label, words, partial(state.say, f"{words.capitalize()}."))
+        return Option(label, words, partial(state.say, f"{words.capitalize()}."))
     # Counted from 0, the open run's number is that of the run after it.
     run = int(failed[failed.searchsorted(state.tab.view.settings.run) % len(failed)])
     return _choice(state, label, run, "loss", runs.loss[run])

@@ -1,10 +1,39 @@
-"""The views' colours as Textual themes, so that the CSS and the charts agree."""
+"""The views' lines and colours as Textual's strips and themes, so that CSS and charts agree."""
 
+from functools import lru_cache
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
 from textual.theme import Theme
 
+from bandit_tui.views.clicks import Click
+from bandit_tui.views.text import Line, cells
 from bandit_tui.views.themes import resolve, shades
 
 _ROLES = ("text", "muted", "faint", "frame", "accent", "good", "warn", "bad")
+
+
+@lru_cache(maxsize=4096)
+def _style(theme: str, words: str, base: Style) -> Style:
+    style = resolve(theme, words)
+    # Where a span names no background, the widget's shows through.
+    if style.bgcolor == resolve(theme, "").bgcolor:
+        style += Style(bgcolor=base.bgcolor)
+    return base + style
+
+
+def strip_of(line: Line, theme: str, base: Style) -> Strip:
+    """`line` must have been through `fit`, which makes its text safe to print."""
+    return Strip([Segment(span.text, _style(theme, span.style, base)) for span in line])
+
+
+def click_at(line: Line, x: int) -> Click | None:
+    for span in line:
+        x -= cells([span])
+        if x < 0:
+            return span.click
+    return None
 
 
 def _colour(theme: str, role: str) -> str:

@@ -1,7 +1,8 @@
-"""The user's own problem goes with them from tab to tab."""
+"""Going from tab to tab. The user's own problem goes with them."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from bandit_tui.components import Component
 from bandit_tui.data import has_verdict, simulations, with_its_delta
@@ -13,6 +14,8 @@ from bandit_tui.experiments.serialize import from_table, read_problem
 from bandit_tui.experiments.try_plan import TryPlan
 from bandit_tui.experiments.view_settings import SavedView
 from bandit_tui.files.experiments import first_lesson, load
+from bandit_tui.ui.actions import action
+from bandit_tui.ui.slides import go_to
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import Tab
 
@@ -28,7 +31,7 @@ def _is_own(tab: Tab) -> bool:
     return not experiment.notes.title and experiment.problem != usual
 
 
-def should_carry(state: AppState, kind: str) -> bool:
+def _should_carry(state: AppState, kind: str) -> bool:
     problem, there = with_its_delta(state.tab.experiment), state.tabs.get(kind)
     if not (isinstance(problem, KINDS[kind].problem_type) and _is_own(state.tab)):
         return False
@@ -46,7 +49,7 @@ def _moved(problem: Component, there: Experiment) -> Experiment:
     return bare.with_problem(problem)
 
 
-def carry(state: AppState, kind: str) -> None:
+def _carry(state: AppState, kind: str) -> None:
     """Go to a tab with the present problem. Undo brings back the one that was there."""
     problem, tab = with_its_delta(state.tab.experiment), state.tabs.get(kind)
 
@@ -70,3 +73,23 @@ def carry(state: AppState, kind: str) -> None:
         state.say(news, "accent" if moved else "warn")
 
     state.work(prepare, lambda finish: finish(), "Preparing the experiment")
+
+
+def switch(state: AppState, kind: str) -> None:
+    def show() -> None:
+        state.tab = state.tabs[kind]
+        state.decks.follow(state.tab)
+        state.say("")
+
+    if _should_carry(state, kind):
+        _carry(state, kind)
+    elif kind in state.tabs:
+        state.prepare(state.tabs[kind].experiment, show)
+    elif state.decks.present.chapter:
+        go_to(state, *state.decks.lesson(first_lesson(kind)))
+    else:
+        state.work(lambda: load(first_lesson(kind)), state.open, "Opening the lesson")
+
+
+for _number, (_name, _kind) in enumerate(KINDS.items(), 1):
+    action(_name, str(_number), f"The {_kind.short} tab")(partial(switch, kind=_name))

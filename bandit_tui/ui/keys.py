@@ -1,10 +1,13 @@
-"""The table of actions as Textual's key bindings, with as many in the footer as fit."""
+"""The keys: their bindings and the footer, and input that waits its turn behind slow work."""
+
+from collections import deque
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual.binding import Binding
 
 from bandit_tui.data import has_verdict, picked_keys
-from bandit_tui.ui.actions import key_name
+from bandit_tui.ui.actions import Command, key_name
 from bandit_tui.ui.link import textual_key
 from bandit_tui.ui.state import AppState
 
@@ -65,3 +68,33 @@ def bindings(state: AppState, width: int) -> list[Binding]:
     taken = {binding.key for binding in shown}
     every = [_binding(key, name) for name, keys in state.keys.items() for key in keys]
     return shown + [binding for binding in every if binding.key not in taken]
+
+
+class Pasted(NamedTuple):
+    text: str
+
+
+# A key is its character, or a name such as "enter". A click arrives as the command it stands for.
+Input = str | Pasted | Command
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self.waiting: deque[Input] = deque()
+
+    def may_overtake(self, key: str, state: AppState) -> bool:
+        """Whether a key can act at once, on the screen that a slow command has left standing."""
+        action = state.action_for(key)
+        if not (action and action.instant and state.doing and state.dialog is None):
+            return False
+        # Anything else that waits might open a prompt, and this key be meant for that.
+        ahead = [state.action_for(item) if isinstance(item, str) else None for item in self.waiting]
+        return all(other and (other.instant or other.repeated) for other in ahead)
+
+    def take_repeats(self, keys: tuple[str, ...]) -> int:
+        """Remove the presses of a held key that come next, and count them."""
+        count = 0
+        while self.waiting and self.waiting[0] in keys:
+            self.waiting.popleft()
+            count += 1
+        return count
