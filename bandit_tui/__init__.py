@@ -53,7 +53,7 @@ _HOMES = {
     "Bandit": "bandits.problem",
     "Bounded": "bandits.rewards",
     "BugError": "errors",
-    "ContextualBandit": "bandits.contextual",
+    "ContextualBandit": "bandits.problem",
     "DeckResult": "api.results",
     "Estimate": "experiments.stats",
     "InputError": "errors",
