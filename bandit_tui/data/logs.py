@@ -18,9 +18,8 @@ from bandit_tui.data.numbers import Numbers
 from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import InputError, printable, quoted, unknown
 from bandit_tui.mdp.building import Outcome, check_size, from_outcomes
-from bandit_tui.mdp.logged import Steps, plain_model, tally
 from bandit_tui.mdp.worlds.mdp_file import MdpFile, ModelFile
-from bandit_tui.mdp.worlds.mdp_log import Log, MdpLog
+from bandit_tui.mdp.worlds.mdp_log import Log, MdpLog, Steps, plain_model, tally
 
 # What each column is called if the user does not say, the likeliest first.
 _USUAL = {

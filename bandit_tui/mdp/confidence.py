@@ -11,7 +11,7 @@ import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
 from bandit_tui.bandits.rewards import Bounded
-from bandit_tui.mdp.experience import Experience
+from bandit_tui.mdp.memory import Experience
 from bandit_tui.mdp.planning import Models, Plan, chosen, greedy
 
 
@@ -104,3 +104,29 @@ class Sets:
         return Certificate(
             Plan(bold, upper / horizon), Plan(careful, lower / horizon), loss / horizon
         )
+
+
+class OpenSets(Sets):
+    """Sets that hold however many states there are. One untried state must stand for the unseen.
+
+    The usual sets rest on the number of states, which a log does not tell. Here the k-th pair to
+    appear gets delta / (k (k + 1)), and the mixture is a Chinese restaurant process. That predicts
+    only that a next state is new and not which it is, so only repeated outcomes are counted.
+    """
+
+    def __init__(self, seen: Experience, delta: float) -> None:
+        states, actions, _ = seen.tries.shape
+        pairs = int(np.count_nonzero(seen.tries))
+        share = delta / (pairs * (pairs + 1))
+        super().__init__(seen, share * states * actions)
+        repeats = np.maximum(seen.counts - 1, 0)
+        self.tried = repeats.sum(axis=2) > 0
+        total = np.maximum(repeats.sum(axis=2), 1)
+        chance = repeats / total[:, :, None]
+        self.models = self.models._replace(chance=chance)
+        log_gamma = np.vectorize(math.lgamma, otypes=[float])
+        came, terms = repeats > 0, np.zeros_like(repeats)
+        terms[came] = repeats[came] * np.log(chance[came]) - log_gamma(repeats[came] + 1)
+        mixture = log_gamma(seen.tries + 1) + terms.sum(axis=2)
+        # The last term covers the rounding of that difference of large numbers.
+        self.radius = (math.log(2 / share) + np.maximum(mixture, 0)) / total + 1e-15 * np.log(total)

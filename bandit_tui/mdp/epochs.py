@@ -14,10 +14,9 @@ from typing_extensions import TypeVar
 from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.memory import WalkMemory
-from bandit_tui.mdp.method import Batch, Runner, refuse_endless
+from bandit_tui.mdp.method import Batch, Runner, Setting, refuse_endless
 from bandit_tui.mdp.model_based import ModelBased, PlanMemory
 from bandit_tui.mdp.planning import Plan
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.stepping import Stretch, outcomes_of
 from bandit_tui.mdp.walk import Walk
 from bandit_tui.mdp.world import World

@@ -2,7 +2,7 @@
 
 import math
 
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.world import World
 
 

@@ -11,11 +11,10 @@ from typing_extensions import TypeVar
 from bandit_tui.arrays import Array, Bools, Floats, Ints
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.memory import Step, WalkMemory
-from bandit_tui.mdp.method import NOWHERE, Guarantee, Situation, any_policy_passes
+from bandit_tui.mdp.method import NOWHERE, Guarantee, Setting, Situation, any_policy_passes
 from bandit_tui.mdp.model_based import PlanMemory, leap_seconds, step_seconds
 from bandit_tui.mdp.planning import Models, Plan, solve
 from bandit_tui.mdp.quotas import Counting, Quotas
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why, capital
 from bandit_tui.params import param

@@ -12,8 +12,7 @@ from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.linear import LARGE
 from bandit_tui.mdp.memory import Step, WalkMemory
-from bandit_tui.mdp.method import GROUP_NUMBERS, Batch, MdpMethod, Runner
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.method import GROUP_NUMBERS, Batch, MdpMethod, Runner, Setting
 from bandit_tui.mdp.walk import Walk
 from bandit_tui.mdp.world import World
 

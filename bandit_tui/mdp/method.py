@@ -1,4 +1,4 @@
-"""What every planner and learner provides, and what its runs give back."""
+"""What every planner and learner is told and provides, and what its runs give back."""
 
 import math
 from abc import ABC, abstractmethod
@@ -10,15 +10,27 @@ from bandit_tui.arrays import Array, Bools, Floats, Ints
 from bandit_tui.components import Component
 from bandit_tui.errors import InputError, is_ours
 from bandit_tui.mdp.ledger import Ledger
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.world import World
 from bandit_tui.names import AGENT_KEYS
+from bandit_tui.pac.search import Goal
 from bandit_tui.pac.why import Why
 
 Guarantee = Literal["exact", "proven", "heuristic", "none"]
 # How many numbers the largest table of one group of runs may hold.
 GROUP_NUMBERS = 2_000_000
 NOWHERE = -1
+
+
+class Setting(NamedTuple):
+    """What a method is told about its task."""
+
+    states: int
+    actions: int
+    objective: Objective
+    goal: Goal
+    # Whether the agent goes back to the start when an episode ends, or walks on for ever.
+    episodic: bool = False
 
 
 class Batch(NamedTuple):

@@ -6,10 +6,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
-from bandit_tui.mdp import average
-from bandit_tui.mdp.method import Batch, Conclusion, Guarantee, MdpMethod, Runner, Snapshot
+from bandit_tui.mdp import exact
+from bandit_tui.mdp.method import Batch, Conclusion, Guarantee, MdpMethod, Runner, Setting, Snapshot
 from bandit_tui.mdp.model import Mdp, Objective
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 
 
@@ -30,7 +29,7 @@ class Sweep(NamedTuple):
 
 def solved_on_average(model: Mdp, number: int, policy: Ints) -> Sweep:
     """The last sweep for the average reward, which removes what error the others have left."""
-    gain, bias, policy, _ = average.solve(model, policy)
+    gain, bias, policy, _ = exact.best_average(model, policy)
     gains = np.full(len(bias), gain)
     return Sweep(number, policy, gains, gains, gains, solved=True, bias=bias)
 

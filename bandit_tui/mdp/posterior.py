@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from bandit_tui.arrays import Floats, Rng
-from bandit_tui.mdp.experience import Experience
+from bandit_tui.mdp.memory import Experience
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.planning import Models
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 
 # After so many random breaks, a hundred-thousandth or so of a stick is left.

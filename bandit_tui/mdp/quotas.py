@@ -12,9 +12,8 @@ import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
 from bandit_tui.mdp.leaping import Leaper, Position
-from bandit_tui.mdp.method import Batch, Runner
+from bandit_tui.mdp.method import Batch, Runner, Setting
 from bandit_tui.mdp.model_based import LeapingWalk, M, ModelBased
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 
 # A count of mean n, that comes in bursts of mean b, passes (sqrt(n) + z sqrt(b))^2 with a chance

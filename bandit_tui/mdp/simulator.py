@@ -5,8 +5,7 @@ from abc import abstractmethod
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints, stream
-from bandit_tui.mdp.method import Batch, Conclusion, Runner, Snapshot, any_policy_passes
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.method import Batch, Conclusion, Runner, Setting, Snapshot, any_policy_passes
 from bandit_tui.mdp.world import World
 
 _WORLD, _METHOD = 20, 21

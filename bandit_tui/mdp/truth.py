@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
-from bandit_tui.mdp import average, exact, planning
+from bandit_tui.mdp import exact, planning
 from bandit_tui.mdp.model import NEARLY_AVERAGE, Mdp, Objective
 
 
@@ -13,7 +13,7 @@ class Truth:
     def __init__(self, model: Mdp, objective: Objective) -> None:
         self.model, self.objective = model, objective
         if objective.average:
-            self.long_run = average.solve(model)
+            self.long_run = exact.best_average(model)
             self._best = exact.Worth(*np.outer([self.long_run.gain, 0], np.ones(len(model.start))))
         else:
             self._best = exact.optimum(model.chain, model.excess, objective)

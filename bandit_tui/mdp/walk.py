@@ -1,18 +1,17 @@
 """Walks one learner through a world in a group of runs, and keeps the books."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic
 
 import numpy as np
 from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Bools, Ints, stream
-from bandit_tui.mdp.experience import Experience
-from bandit_tui.mdp.guards import checked_act, checked_policy, protect_memory
+from bandit_tui.bandits.guards import fault, protect
 from bandit_tui.mdp.ledger import Ledger
-from bandit_tui.mdp.memory import WalkMemory
-from bandit_tui.mdp.method import Batch, Conclusion, Runner, Snapshot
+from bandit_tui.mdp.memory import Experience, WalkMemory
+from bandit_tui.mdp.method import Batch, Conclusion, Runner, Setting, Snapshot
 from bandit_tui.mdp.model import Objective
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.stepping import Stepper, Stretch, outcomes_of
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import World
@@ -24,6 +23,13 @@ M = TypeVar("M", bound=WalkMemory, default=WalkMemory)
 _WORLD, _LEARNER = 20, 21
 # Steps between two pauses, at most.
 _LONGEST_STRETCH = 1000
+# What the walk tells a learner, and the methods that it relies on.
+_READ_ONLY = {"setting", "states", "actions", "runs", "horizon", "gamma", "low", "high", "starts"}
+_READ_ONLY |= {"seen", "run", "live", "t", "state", "action", "left", "fresh", "coin", "dice"}
+_READ_ONLY |= {"allowed", "bars", "choosing_in", "average"}
+_READ_ONLY |= {"_action_places", *vars(WalkMemory)}
+# The screen shows these as a certificate, so only a learner that claims one may set them.
+_CERTIFICATE = {"known", "upper", "lower", "gap", "margin"}
 
 
 class Walk(Runner, Generic[M]):
@@ -210,3 +216,40 @@ class Walk(Runner, Generic[M]):
             ledger=self.ledger,
             findings=findings,
         )
+
+
+def protect_memory(learner: "Learner[M]", m: M) -> None:
+    """This and the checks below are for users' learners. Built-in ones are spared the cost."""
+    protect(m, "m", _READ_ONLY | _CERTIFICATE if learner.guarantee == "none" else _READ_ONLY)
+
+
+def checked_act(learner: "Learner[M]") -> Callable[[M], Ints]:
+    def act(m: M) -> Ints:
+        try:
+            action = np.asarray(learner.act(m))
+        except FloatingPointError:
+            raise fault(learner, f"at step {m.t + 1}, a score is NaN", "act") from None
+        if action.shape != (m.runs,) or action.dtype.kind not in "iu":
+            found = f"{action.dtype} shaped {action.shape}"
+            raise fault(learner, f"it must return an integer for each run, not {found}", "act")
+        _check_range(learner, m, action, "act")
+        return action.astype(np.intp)
+
+    return act
+
+
+def checked_policy(learner: "Learner[M]", m: M) -> Ints:
+    """It may leave out the first axis, if its policy ignores the steps left."""
+    policy = np.asarray(learner.policy(m))
+    shape = (m.setting.objective.phases, m.states, m.runs)
+    if policy.shape not in (shape, shape[1:]) or policy.dtype.kind not in "iu":
+        cause = f"it must return integers shaped {shape[1:]} or {shape}, not {policy.shape}"
+        raise fault(learner, cause, "policy")
+    _check_range(learner, m, policy, "policy")
+    return np.broadcast_to(policy, shape)
+
+
+def _check_range(learner: "Learner[M]", m: M, actions: Ints, method: str) -> None:
+    if (bad := actions[(actions < 0) | (actions >= m.actions)]).size:
+        cause = f"it chose action {bad[0]}; actions run from 0 to {m.actions - 1}"
+        raise fault(learner, cause, method, "act")

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from bandit_tui import InputError
-from bandit_tui.mdp.logged import OpenSets, Steps, tally
+from bandit_tui.mdp.confidence import OpenSets
+from bandit_tui.mdp.worlds.mdp_log import Steps, tally
 from tests.helpers import agents, result
 
 INPUTS = Path(__file__).parents[1] / "inputs"

@@ -6,13 +6,12 @@ from functools import reduce
 import numpy as np
 
 from bandit_tui.experiments.mdp.record import MdpRuns
-from bandit_tui.experiments.mdp.scoring import score
+from bandit_tui.experiments.mdp.task import score
 from bandit_tui.mdp.building import build
-from bandit_tui.mdp.experience import Experience
-from bandit_tui.mdp.method import Batch
+from bandit_tui.mdp.memory import Experience
+from bandit_tui.mdp.method import Batch, Setting
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.planning import Models, solve
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.search import Goal
 

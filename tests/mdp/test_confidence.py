@@ -8,8 +8,8 @@ from scipy import special, stats
 
 from bandit_tui.arrays import stream
 from bandit_tui.mdp.confidence import Sets
-from bandit_tui.mdp.experience import Experience
 from bandit_tui.mdp.learners.bayesian_vpi import information_value
+from bandit_tui.mdp.memory import Experience
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.planning import solve
 from bandit_tui.mdp.posterior import draw_rewards, draw_transitions

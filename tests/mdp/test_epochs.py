@@ -8,12 +8,12 @@ import pytest
 
 from bandit_tui.arrays import stream
 from bandit_tui.mdp import epochs, posterior
-from bandit_tui.mdp.experience import Experience
 from bandit_tui.mdp.learners.glie import Glie
 from bandit_tui.mdp.learners.mbie import Mbie
 from bandit_tui.mdp.learners.psrl import Psrl
 from bandit_tui.mdp.learners.ucbvi import Ucbvi
 from bandit_tui.mdp.learners.ucrl2 import Ucrl2
+from bandit_tui.mdp.memory import Experience
 from bandit_tui.mdp.model import AVERAGE, Objective
 from tests.helpers import agents, experiment
 from tests.mdp.helpers import DISCOUNT, HORIZON, finished, scored, setting_of, tangle

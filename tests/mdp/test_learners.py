@@ -12,9 +12,8 @@ from bandit_tui.mdp.learners.sarsa import Sarsa
 from bandit_tui.mdp.learners.ucb_q import UcbQ
 from bandit_tui.mdp.learners.ucbvi import Ucbvi
 from bandit_tui.mdp.learners.ucrl2 import Ucrl2
-from bandit_tui.mdp.method import Batch
+from bandit_tui.mdp.method import Batch, Setting
 from bandit_tui.mdp.model import Objective
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.search import Goal
 

@@ -5,7 +5,7 @@ import pytest
 
 from bandit_tui.arrays import stream
 from bandit_tui.mdp.confidence import Sets
-from bandit_tui.mdp.experience import Experience
+from bandit_tui.mdp.memory import Experience
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.optimism import optimistic_plan
 from bandit_tui.mdp.planning import solve

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bandit_tui.experiments.mdp.scoring import score
+from bandit_tui.experiments.mdp.task import score
 from bandit_tui.mdp.learners.e3 import E3
 from bandit_tui.mdp.learners.factored_r_max import FactoredRMax
 from bandit_tui.mdp.learners.interval_halting import IntervalHalting

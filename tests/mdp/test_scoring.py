@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from bandit_tui.mdp.model_based import LeapingWalk
-from bandit_tui.mdp.replanning import Replanning
+from bandit_tui.mdp.model_based import LeapingWalk, Replanning
 from tests.helpers import agents, agrees
 from tests.mdp.helpers import (
     DISCOUNT,

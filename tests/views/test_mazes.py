@@ -5,7 +5,7 @@ import pytest
 from textual import events
 
 from bandit_tui.views.mdp.pictures import picture_of
-from bandit_tui.views.mdp.pictures.ties import chosen_actions
+from bandit_tui.views.mdp.pictures.maze import chosen_actions
 from bandit_tui.views.text import cells
 from tests.helpers import User
 

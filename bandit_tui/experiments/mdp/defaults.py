@@ -8,9 +8,8 @@ from bandit_tui.components import Component
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.known_states import KnownStates
 from bandit_tui.mdp.learner import Learner
-from bandit_tui.mdp.method import MdpMethod
+from bandit_tui.mdp.method import MdpMethod, Setting
 from bandit_tui.mdp.model import AVERAGE, Objective
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import World
 

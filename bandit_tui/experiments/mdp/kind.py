@@ -38,10 +38,9 @@ from bandit_tui.experiments.verdicts import Standing, standings
 from bandit_tui.mdp import learners, worlds
 from bandit_tui.mdp.known_states import KnownStates
 from bandit_tui.mdp.learner import Learner
-from bandit_tui.mdp.method import Batch, MdpMethod, refuse_endless
+from bandit_tui.mdp.method import Batch, MdpMethod, Setting, refuse_endless
 from bandit_tui.mdp.model import AVERAGE, Objective
 from bandit_tui.mdp.planner import Planner
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.search import Goal

@@ -6,8 +6,7 @@ from bandit_tui.experiments.measures import Theory
 from bandit_tui.mdp.learners.mdp_bandit import MdpBandit
 from bandit_tui.mdp.learners.r_max import RMax
 from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
-from bandit_tui.mdp.method import MdpMethod
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.method import MdpMethod, Setting
 
 
 def survey_slopes(method: MdpMethod, setting: Setting) -> list[Theory]:

@@ -5,10 +5,9 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs
-from bandit_tui.mdp.method import Situation
+from bandit_tui.mdp.method import Setting, Situation
 from bandit_tui.mdp.planning import Plan, greedy
 from bandit_tui.mdp.posterior import draw_expectation, draw_rewards, drawn_numbers
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 from bandit_tui.params import param

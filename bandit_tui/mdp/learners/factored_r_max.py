@@ -9,7 +9,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.mdp.known_states import KnownMemory, transition_leverage
 from bandit_tui.mdp.learners.r_max import Optimistic, RMax
 from bandit_tui.mdp.memory import WalkMemory
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.mdp.worlds.sysadmin import SysAdmin
 

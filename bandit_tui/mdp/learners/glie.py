@@ -5,9 +5,8 @@ import numpy as np
 from bandit_tui.arrays import Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs, grown
-from bandit_tui.mdp.method import Situation
+from bandit_tui.mdp.method import Setting, Situation
 from bandit_tui.mdp.planning import Plan, solve
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 

@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.arrays import Ints
 from bandit_tui.mdp.confidence import Sets
 from bandit_tui.mdp.method import Guarantee, Situation
-from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
+from bandit_tui.mdp.model_based import Replanning, ScheduleMemory
 from bandit_tui.pac.why import Why
 
 

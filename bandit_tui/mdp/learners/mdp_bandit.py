@@ -5,8 +5,15 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.errors import InputError
-from bandit_tui.mdp.method import Batch, Guarantee, MdpMethod, Runner, Situation, refuse_endless
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.method import (
+    Batch,
+    Guarantee,
+    MdpMethod,
+    Runner,
+    Setting,
+    Situation,
+    refuse_endless,
+)
 from bandit_tui.mdp.simulator import Simulation, runs_together
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.engine import BestArmRunner

@@ -8,8 +8,7 @@ from bandit_tui.arrays import Array, Ints
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.known_states import transition_leverage
 from bandit_tui.mdp.learners.r_max import Optimistic
-from bandit_tui.mdp.method import Batch, Guarantee, Runner
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.method import Batch, Guarantee, Runner, Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.mdp.worlds.line import Line
 from bandit_tui.params import param

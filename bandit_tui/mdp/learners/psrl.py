@@ -4,10 +4,9 @@ from typing import ClassVar
 from bandit_tui.arrays import Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs
-from bandit_tui.mdp.method import Situation
+from bandit_tui.mdp.method import Setting, Situation
 from bandit_tui.mdp.planning import Plan, backward, solve
 from bandit_tui.mdp.posterior import draw_expectation, draw_rewards, draw_transitions, drawn_numbers
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 

@@ -4,13 +4,11 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints
-from bandit_tui.mdp.confidence import Sets
-from bandit_tui.mdp.experience import Experience
-from bandit_tui.mdp.logged import OpenSets
-from bandit_tui.mdp.method import Batch, Conclusion, Guarantee, Runner, Situation, Snapshot
+from bandit_tui.mdp.confidence import OpenSets, Sets
+from bandit_tui.mdp.memory import Experience
+from bandit_tui.mdp.method import Batch, Conclusion, Guarantee, Runner, Setting, Situation, Snapshot
+from bandit_tui.mdp.model_based import Replanning, ScheduleMemory
 from bandit_tui.mdp.planning import solve
-from bandit_tui.mdp.replanning import Replanning, ScheduleMemory
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.mdp.worlds.mdp_log import MdpLog
 from bandit_tui.pac.why import Why

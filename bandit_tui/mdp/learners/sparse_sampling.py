@@ -5,8 +5,7 @@ import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.errors import InputError
-from bandit_tui.mdp.method import Batch, Guarantee, MdpMethod, Runner, Situation
-from bandit_tui.mdp.setting import Setting
+from bandit_tui.mdp.method import Batch, Guarantee, MdpMethod, Runner, Setting, Situation
 from bandit_tui.mdp.simulator import Simulation, runs_together
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.schedule import MOST_SAMPLES

@@ -8,10 +8,9 @@ from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs
 from bandit_tui.mdp.memory import WalkMemory
-from bandit_tui.mdp.method import Situation
+from bandit_tui.mdp.method import Setting, Situation
 from bandit_tui.mdp.optimism import SCALES, scale_remarks
 from bandit_tui.mdp.planning import Plan, greedy
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 from bandit_tui.params import param

@@ -7,10 +7,9 @@ import numpy as np
 from bandit_tui.arrays import Array, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs, grown
-from bandit_tui.mdp.method import Situation
+from bandit_tui.mdp.method import Setting, Situation
 from bandit_tui.mdp.optimism import SCALES, optimistic_plan, scale_remarks
 from bandit_tui.mdp.planning import Plan
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 from bandit_tui.params import param

@@ -3,10 +3,9 @@ import math
 import numpy as np
 
 from bandit_tui.mdp.exact import backup, improve_fully
-from bandit_tui.mdp.method import Situation, refuse_endless
+from bandit_tui.mdp.method import Setting, Situation, refuse_endless
 from bandit_tui.mdp.model import Mdp, Objective
 from bandit_tui.mdp.planner import Planner, Sweep, solved_on_average
-from bandit_tui.mdp.setting import Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 

@@ -1,10 +1,13 @@
 from typing import ClassVar, Literal, NamedTuple
 
+import numpy as np
+
+from bandit_tui.arrays import Floats, Ints
 from bandit_tui.components import FromCsv
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.building import MAX_STATES
-from bandit_tui.mdp.experience import Experience
-from bandit_tui.mdp.model import Mdp
+from bandit_tui.mdp.memory import Experience
+from bandit_tui.mdp.model import Chain, Mdp
 from bandit_tui.mdp.world import World, action_key
 from bandit_tui.params import param
 
@@ -72,3 +75,44 @@ class MdpLog(FromCsv, World, name="mdp-log"):
 
     def action_name(self, action: int) -> str:
         return self.log.actions[action]
+
+
+class Steps(NamedTuple):
+    """An entry for each step of a log. Rewards are from 0 to 1."""
+
+    state: Ints
+    action: Ints
+    reward: Floats
+    next_state: Ints
+
+
+def tally(steps: Steps, states: int, actions: int) -> Experience:
+    """The steps as the experience of one run, with room only for the outcomes that came."""
+    pairs = steps.state * actions + steps.action
+    moves, counts = np.unique(pairs * states + steps.next_state, return_counts=True)
+    pair, next_state = np.divmod(moves, states)
+    # The moves are sorted, so each pair's outcomes are numbered from its first.
+    outcome = np.arange(len(pair)) - pair.searchsorted(pair)
+    successor = np.zeros((states, actions, outcome.max() + 1), np.intp)
+    seen = Experience.empty(successor.shape, 1, successor)
+    state, action = np.divmod(pair, actions)
+    successor[state, action, outcome] = next_state
+    seen.counts[state, action, outcome, 0] = counts
+    np.add.at(seen.tries.reshape(-1), pairs, 1.0)
+    np.add.at(seen.earned.reshape(-1), pairs, steps.reward)
+    return seen
+
+
+def plain_model(seen: Experience, start: int, end: int | None, low: float, high: float) -> Mdp:
+    """The frequencies and mean rewards, in which what was never tried leads nowhere."""
+    models, reward = seen.estimate()
+    states, actions, _ = reward.shape
+    return Mdp(
+        chain=Chain(models.chance[..., 0], seen.successor),
+        paid=low + (high - low) * reward,
+        start=np.eye(1, states, start)[0],
+        terminal=np.array([state == end for state in range(states)]),
+        stand_in=np.tile(np.arange(actions), (states, 1)),
+        low=low,
+        high=high,
+    )

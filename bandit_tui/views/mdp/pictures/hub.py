@@ -2,8 +2,7 @@
 
 from bandit_tui.mdp.worlds.six_arms import SixArms
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, entry, percent, prize
-from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene
-from bandit_tui.views.mdp.pictures.sheet import Sheet
+from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene, Sheet
 from bandit_tui.views.text import Line, Span
 
 _HUB, _ROOMS = 0, range(1, 7)

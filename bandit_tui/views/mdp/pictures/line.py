@@ -6,8 +6,7 @@ import numpy as np
 
 from bandit_tui.mdp.worlds.line import Line as LineWorld
 from bandit_tui.views.mdp.pictures.marks import Marks, rising
-from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene
-from bandit_tui.views.mdp.pictures.sheet import Sheet
+from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene, Sheet
 from bandit_tui.views.numbers import count
 from bandit_tui.views.text import Line, Span
 

@@ -7,8 +7,7 @@ from bandit_tui.mdp.worlds.chain import ChainWorld
 from bandit_tui.mdp.worlds.forest import Forest
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, entry, prize
-from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene
-from bandit_tui.views.mdp.pictures.sheet import Sheet
+from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene, Sheet
 from bandit_tui.views.numbers import compact
 from bandit_tui.views.text import Line, Span
 

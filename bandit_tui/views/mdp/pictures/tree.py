@@ -2,8 +2,7 @@
 
 from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
 from bandit_tui.views.mdp.pictures.marks import entry
-from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene
-from bandit_tui.views.mdp.pictures.sheet import Sheet
+from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene, Sheet
 from bandit_tui.views.numbers import compact, count
 from bandit_tui.views.text import Line, Span
 
