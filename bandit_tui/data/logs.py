@@ -17,7 +17,7 @@ from bandit_tui.data.labels import Labels, in_order
 from bandit_tui.data.numbers import Numbers
 from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import InputError, printable, quoted, unknown
-from bandit_tui.mdp.building import Outcome, check_size, from_outcomes
+from bandit_tui.mdp.building import Transition, check_size, from_outcomes
 from bandit_tui.mdp.worlds.mdp_file import MdpFile, ModelFile
 from bandit_tui.mdp.worlds.mdp_log import Log, MdpLog, Steps, plain_model, tally
 
@@ -120,9 +120,9 @@ def read_model_rows(data: bytes, problem: MdpFile) -> ModelFile:
     if ends[rows].any():
         there = np.where(ends, len(states), there)
         states.append("(end)")
-    table: list[list[list[Outcome]]] = [[[] for _ in actions] for _ in states]
+    table: list[list[list[Transition]]] = [[[] for _ in actions] for _ in states]
     for row in rows:
-        table[here[row]][taken[row]].append(Outcome(chance[row], there[row], paid[row]))
+        table[here[row]][taken[row]].append(Transition(chance[row], there[row], paid[row]))
     start, terminal = int(here[rows[0]]), ~np.isin(np.arange(len(states)), here)
     sheet.notes.append(f"it starts in {quoted(states[start])}, the state of its first row")
     if barred := int((~terminal).sum()) * len(actions) - len(np.unique(pair)):

@@ -13,7 +13,7 @@ from bandit_tui.experiments.mdp.record import MdpFrame
 from bandit_tui.experiments.view_settings import Colours
 from bandit_tui.figures.page import Page, as_text, colour, mark, panel_legend, wrapped
 from bandit_tui.mdp.learner import Learner
-from bandit_tui.mdp.method import MdpMethod, Snapshot
+from bandit_tui.mdp.method import MdpMethod, MdpSnapshot
 from bandit_tui.mdp.world import Layout, World
 
 _MEANINGS: dict[Colours, str] = {
@@ -77,7 +77,7 @@ def _action(ending: Ending, state: int) -> str:
     return world.arrow(state, action) or (f"a{name}" if name.isdigit() else name)
 
 
-def _unseen(method: MdpMethod, now: Snapshot, state: int) -> bool:
+def _unseen(method: MdpMethod, now: MdpSnapshot, state: int) -> bool:
     return isinstance(method, Learner) and not now.visits[state]
 
 

@@ -22,10 +22,10 @@ def check_size(states: int, actions: int) -> None:
         )
 
 
-class Outcome(NamedTuple):
+class Transition(NamedTuple):
     """One thing that may come of an action."""
 
-    chance: float
+    probability: float
     next_state: int
     reward: float = 0.0
 
@@ -73,7 +73,7 @@ def _check_shape(transitions: Floats) -> None:
 
 
 def from_outcomes(
-    table: Sequence[Sequence[Sequence[Outcome]]],
+    table: Sequence[Sequence[Sequence[Transition]]],
     start: int | Array = 0,
     terminal: Bools | None = None,
 ) -> Mdp:
@@ -84,44 +84,46 @@ def from_outcomes(
     most = max(1, *map(len, merged))
     numbers: list[float] = []
     for outcomes in merged:
-        for outcome in outcomes + [Outcome(0, 0)] * (most - len(outcomes)):
+        for outcome in outcomes + [Transition(0, 0)] * (most - len(outcomes)):
             numbers += outcome
-    chance, successor, paid = np.array(numbers, float).reshape(-1, 3).T.reshape(3, states, -1, most)
-    if ((paid == paid[:, :, :1]) | (chance == 0)).all():
+    probability, successor, paid = (
+        np.array(numbers, float).reshape(-1, 3).T.reshape(3, states, -1, most)
+    )
+    if ((paid == paid[:, :, :1]) | (probability == 0)).all():
         paid = paid[:, :, :1]
-    return from_successors(chance, successor.astype(np.intp), paid, start, terminal)
+    return from_successors(probability, successor.astype(np.intp), paid, start, terminal)
 
 
-def _merged(outcomes: Sequence[Outcome]) -> list[Outcome]:
+def _merged(outcomes: Sequence[Transition]) -> list[Transition]:
     """In order of next state, one for each, with the mean of their rewards."""
-    by_state: dict[int, Outcome] = {}
+    by_state: dict[int, Transition] = {}
     for outcome in outcomes:
-        chance, state, reward = outcome
-        if chance == 0:
+        probability, state, reward = outcome
+        if probability == 0:
             continue
         if state in by_state:
             earlier = by_state[state]
-            total = chance + earlier.chance
-            reward += (earlier.reward - reward) * earlier.chance / total
-            outcome = Outcome(total, state, reward)
+            total = probability + earlier.probability
+            reward += (earlier.reward - reward) * earlier.probability / total
+            outcome = Transition(total, state, reward)
         by_state[state] = outcome
     return [by_state[state] for state in sorted(by_state)]
 
 
 def from_successors(
-    chance: Floats,
+    probability: Floats,
     successor: Ints,
     paid: Floats,
     start: int | Array = 0,
     terminal: Bools | None = None,
 ) -> Mdp:
     """From tables by (state, action, outcome), with no next state twice in a row of them."""
-    chain = Chain(chance, successor)
-    if chance.shape[2] <= chain.states // 2:
+    chain = Chain(probability, successor)
+    if probability.shape[2] <= chain.states // 2:
         return assemble(chain, paid, start, terminal)
     # Where most states can follow, a full table is quicker.
     if paid.shape[2] > 1:
-        paid = Chain(np.where(chance > 0, paid, 0), successor).dense()
+        paid = Chain(np.where(probability > 0, paid, 0), successor).dense()
     return assemble(Chain(chain.dense()), paid, start, terminal)
 
 
@@ -151,39 +153,39 @@ def assemble(
     """From a chain whose outcomes lead to distinct states, and what each outcome pays."""
     states = np.arange(chain.states)
     ends = np.zeros(chain.states, bool) if terminal is None else terminal
-    chance, paid = chain.chance.astype(float), paid.astype(float)
+    probability, paid = chain.probability.astype(float), paid.astype(float)
     successor = None if chain.successor is None else chain.successor.astype(np.intp)
-    chance[ends], paid[ends] = 0, 0
+    probability[ends], paid[ends] = 0, 0
     if successor is None:
-        chance[ends, :, states[ends]] = 1
+        probability[ends, :, states[ends]] = 1
     else:
-        chance[ends, :, 0], successor[ends] = 1, states[ends, None, None]
+        probability[ends, :, 0], successor[ends] = 1, states[ends, None, None]
     if paid.shape[2] > 1:
-        paid[chance == 0] = 0
-    barred = np.asarray(~chance.any(axis=2) | np.isneginf(paid).any(axis=2))
-    _check(chance, paid, barred)
+        paid[probability == 0] = 0
+    barred = np.asarray(~probability.any(axis=2) | np.isneginf(paid).any(axis=2))
+    _check(probability, paid, barred)
     # A barred action becomes a copy of an allowed one, so no method needs to know of it.
     first_allowed = barred.argmin(axis=1)[:, None]
     stand_in = np.where(barred, first_allowed, np.arange(chain.actions))
     state, action = barred.nonzero()
-    for table in (chance, paid, successor):
+    for table in (probability, paid, successor):
         if table is not None:
             table[state, action] = table[state, stand_in[state, action]]
-    chance /= chance.sum(axis=2, keepdims=True)
-    low, high = _reward_range(paid if paid.shape[2] == 1 else paid[chance > 0])
+    probability /= probability.sum(axis=2, keepdims=True)
+    low, high = _reward_range(paid if paid.shape[2] == 1 else paid[probability > 0])
     chances = _start_chances(start, chain.states)
     if (chances[ends] > 0).any():
         raise InputError(f"state {(chances * ends).argmax()} is both a start and terminal")
-    return Mdp(Chain(chance, successor), paid, chances, ends, stand_in, low, high)
+    return Mdp(Chain(probability, successor), paid, chances, ends, stand_in, low, high)
 
 
-def _check(chance: Floats, paid: Floats, barred: Bools) -> None:
+def _check(probability: Floats, paid: Floats, barred: Bools) -> None:
     if barred.all(axis=1).any():
         state = barred.all(axis=1).argmax()
         raise InputError(f"state {state} has no allowed action; give it one, or make it terminal")
-    sums = chance.sum(axis=2)
+    sums = probability.sum(axis=2)
     for sound, cause in (
-        (chance.min(axis=2) >= 0, "a transition probability is negative or not a number"),
+        (probability.min(axis=2) >= 0, "a transition probability is negative or not a number"),
         (abs(sums - 1) <= 1e-5, "transitions sum to {:.6g}, and must sum to 1"),
         (abs(paid).max(axis=2) <= 1e12, "a reward is not a number within ±1e12"),
     ):

@@ -23,7 +23,7 @@ def _least_drop(models: Models, radius: Floats, shortfall: Floats) -> Floats:
     """How far each pair's mean must stay below the top value, given each state's `shortfall`."""
 
     def expect(values: Floats) -> Floats:
-        return np.asarray(np.einsum("sakr,...sakr->...sar", models.chance, values))
+        return np.asarray(np.einsum("sakr,...sakr->...sar", models.probability, values))
 
     below = models.at_successors(shortfall)
     mean = expect(below)
@@ -66,7 +66,7 @@ class Sets:
         self.poorest = np.where(self.tried, Bounded().lower(reward, reach), 0)
         came, prior = seen.counts > 0, 1 / len(tries)
         counts, terms = seen.counts[came], np.zeros_like(seen.counts)
-        terms[came] = counts * np.log(self.models.chance[came])
+        terms[came] = counts * np.log(self.models.probability[came])
         terms[came] += math.lgamma(prior) - _log_gamma(counts + prior)
         mixture = _log_gamma(tries + 1) + terms.sum(axis=2)
         # The last term covers the rounding of that difference of large numbers.
@@ -122,11 +122,11 @@ class OpenSets(Sets):
         repeats = np.maximum(seen.counts - 1, 0)
         self.tried = repeats.sum(axis=2) > 0
         total = np.maximum(repeats.sum(axis=2), 1)
-        chance = repeats / total[:, :, None]
-        self.models = self.models._replace(chance=chance)
+        probability = repeats / total[:, :, None]
+        self.models = self.models._replace(probability=probability)
         log_gamma = np.vectorize(math.lgamma, otypes=[float])
         came, terms = repeats > 0, np.zeros_like(repeats)
-        terms[came] = repeats[came] * np.log(chance[came]) - log_gamma(repeats[came] + 1)
+        terms[came] = repeats[came] * np.log(probability[came]) - log_gamma(repeats[came] + 1)
         mixture = log_gamma(seen.tries + 1) + terms.sum(axis=2)
         # The last term covers the rounding of that difference of large numbers.
         self.radius = (math.log(2 / share) + np.maximum(mixture, 0)) / total + 1e-15 * np.log(total)

@@ -14,10 +14,10 @@ from typing_extensions import TypeVar
 from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.memory import WalkMemory
-from bandit_tui.mdp.method import Batch, Runner, Setting, refuse_endless
+from bandit_tui.mdp.method import Batch, MdpRunner, Setting, refuse_endless
 from bandit_tui.mdp.model_based import ModelBased, PlanMemory
 from bandit_tui.mdp.planning import Plan
-from bandit_tui.mdp.stepping import Stretch, outcomes_of
+from bandit_tui.mdp.stepping import Trajectory, outcomes_of
 from bandit_tui.mdp.walk import Walk
 from bandit_tui.mdp.world import World
 
@@ -82,7 +82,7 @@ class InEpochs(ModelBased[M]):
         what = f"its {setting.goal.budget:,.0f} steps and their plans need about {seconds:.0e} s"
         refuse_endless(seconds * 1e7, what, "lower budget, use a smaller world, or set horizon")
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return EpochWalk(self, world, setting, batch)
 
 
@@ -118,7 +118,7 @@ class EpochWalk(Walk[M]):
         self._length = _next_length(steps, kept[room > 0], ended[room > 0])
         self._pause()
 
-    def _ends(self, stretch: Stretch) -> Bools:
+    def _ends(self, stretch: Trajectory) -> Bools:
         """By (steps taken, run): whether an epoch would end there."""
         m = self.m
         ends = np.zeros((len(stretch.outcome) + 1, m.runs), bool)

@@ -19,7 +19,7 @@ from bandit_tui.mdp.model import NEARLY_AVERAGE, Chain, Mdp, Objective
 _ROUNDING = 4 * float(np.finfo(float).eps)
 
 
-class Worth(NamedTuple):
+class Values(NamedTuple):
     """A policy's return from each state, and how far rounding may have moved it."""
 
     returns: Floats
@@ -34,24 +34,24 @@ def _less_chosen(table: Floats, actions: Ints) -> Floats:
 def backup(chain: Chain, reward: Floats, gamma: float, later: Floats) -> tuple[Ints, Floats]:
     """Each state's best action and its return, if the next states' returns are `later`."""
     ahead = gamma * chain.expect(later)
-    options = reward + ahead
+    q = reward + ahead
     # Adding a large future can round two rewards to one number, so compare the parts as well.
-    near = options.argmax(axis=1)
+    near = q.argmax(axis=1)
     actions = (_less_chosen(reward, near) + _less_chosen(ahead, near)).argmax(axis=1)
-    return actions, options[np.arange(chain.states), actions]
+    return actions, q[np.arange(chain.states), actions]
 
 
-def worth_by_steps_left(chain: Chain, reward: Floats, horizon: int) -> Iterator[Worth]:
-    """The best policy's worth with 0, 1, ... steps left, up to one short of `horizon`."""
+def values_by_steps_left(chain: Chain, reward: Floats, horizon: int) -> Iterator[Values]:
+    """The best policy's values with 0, 1, ... steps left, up to one short of `horizon`."""
     states = np.arange(chain.states)
     returns, size = np.zeros((2, chain.states))
     for left in range(horizon):
-        yield Worth(returns, _ROUNDING * np.sqrt(left) * size)
+        yield Values(returns, _ROUNDING * np.sqrt(left) * size)
         actions, returns = backup(chain, reward, 1, returns)
         size = (abs(reward) + chain.expect(size))[states, actions]
 
 
-def gaps(chain: Chain, reward: Floats, gamma: float, later: Worth) -> Floats:
+def gaps(chain: Chain, reward: Floats, gamma: float, later: Values) -> Floats:
     """V* - Q* for each (state, action), and exactly 0 where that may be rounding alone."""
     actions, _ = backup(chain, reward, gamma, later.returns)
     ahead = _less_chosen(chain.expect(later.returns), actions)
@@ -60,15 +60,15 @@ def gaps(chain: Chain, reward: Floats, gamma: float, later: Worth) -> Floats:
     return np.where(shortfall > rounding, shortfall, 0)
 
 
-def _rounding_between(chain: Chain, later: Worth, actions: Ints, alike: Bools) -> Floats:
+def _rounding_between(chain: Chain, later: Values, actions: Ints, alike: Bools) -> Floats:
     """How far rounding may have moved each action's future against the chosen one's."""
     rounding = chain.expect(later.rounding)
     both = rounding + rounding[np.arange(chain.states), actions][:, None]
     return np.where(alike, 0, both)
 
 
-def evaluate(chain: Chain, reward: Floats, objective: Objective, policy: Ints) -> Worth:
-    """The worth of a discounted policy."""
+def evaluate(chain: Chain, reward: Floats, objective: Objective, policy: Ints) -> Values:
+    """The values of a discounted policy."""
     moves, gamma = chain.under(policy[0]), objective.gamma
     paid = reward[np.arange(chain.states), policy[0]]
 
@@ -76,29 +76,29 @@ def evaluate(chain: Chain, reward: Floats, objective: Objective, policy: Ints) -
         # Bellman's equation in differences, which keep their digits when gamma is near 1.
         rise = moves.at_successors(returns) - returns[:, None, None]
         return np.asarray(
-            paid - (1 - gamma) * returns + gamma * np.vecdot(moves.chance, rise)[:, 0]
+            paid - (1 - gamma) * returns + gamma * np.vecdot(moves.probability, rise)[:, 0]
         )
 
     if chain.states >= linear.LARGE:
         # A few sweeps will do if their error is slight beside every state's return.
-        tolerance = 1e-14 * abs(paid).max() * objective.mass
+        tolerance = 1e-14 * abs(paid).max() * objective.effective_horizon
         quick = linear.by_sweeps(moves, gamma, paid, tolerance)
         if quick is not None:
-            error = abs(residual(quick)).max() * objective.mass
+            error = abs(residual(quick)).max() * objective.effective_horizon
             if error < 1e-12 * abs(quick).min():
-                return Worth(quick, error + _ROUNDING * abs(quick))
+                return Values(quick, error + _ROUNDING * abs(quick))
     solve = linear.solver(moves, gamma)
     returns = solve(paid)
-    return Worth(returns + solve(residual(returns)), _ROUNDING * solve(abs(paid)))
+    return Values(returns + solve(residual(returns)), _ROUNDING * solve(abs(paid)))
 
 
 def _moves_alike(chain: Chain, actions: Ints) -> Bools:
     """Which actions have the very transitions of the state's chosen one."""
     alike: Bools = np.arange(chain.actions) == actions[:, None]
     # In a dense world the first outcome rules out nearly all, and spares a pass over the table.
-    state, action = np.nonzero((_less_chosen(chain.chance[:, :, 0], actions) == 0) & ~alike)
+    state, action = np.nonzero((_less_chosen(chain.probability[:, :, 0], actions) == 0) & ~alike)
     own, chosen = (state, action), (state, actions[state])
-    same = chain.chance[own] == chain.chance[chosen]
+    same = chain.probability[own] == chain.probability[chosen]
     if chain.successor is not None:
         same &= chain.successor[own] == chain.successor[chosen]
     alike[own] = same.all(axis=1)
@@ -107,49 +107,49 @@ def _moves_alike(chain: Chain, actions: Ints) -> Bools:
 
 def improve(
     chain: Chain, reward: Floats, objective: Objective, policy: Ints
-) -> tuple[Worth, Ints | None]:
-    """One step of policy iteration: the policy's worth, and a better policy if there is one."""
-    worth, actions = evaluate(chain, reward, objective, policy), policy[0]
-    ahead = _less_chosen(chain.expect(worth.returns), actions)
+) -> tuple[Values, Ints | None]:
+    """One step of policy iteration: the policy's values, and a better policy if there is one."""
+    values, actions = evaluate(chain, reward, objective, policy), policy[0]
+    ahead = _less_chosen(chain.expect(values.returns), actions)
     alike = _moves_alike(chain, actions)
     ahead[alike] = 0
     paid = _less_chosen(reward, actions)
     if (paid + objective.gamma * ahead).max() <= 0:
-        return worth, None
+        return values, None
     # Only what is gained beyond rounding counts, or tied actions could take turns for ever.
-    surely_ahead = ahead - _rounding_between(chain, worth, actions, alike)
+    surely_ahead = ahead - _rounding_between(chain, values, actions, alike)
     gain = paid + objective.gamma * surely_ahead
     switch = gain.max(axis=1) > 0
     if not switch.any():
-        return worth, None
-    return worth, np.where(switch, gain.argmax(axis=1), policy)
+        return values, None
+    return values, np.where(switch, gain.argmax(axis=1), policy)
 
 
 def improve_fully(
     chain: Chain, reward: Floats, objective: Objective, policy: Ints
-) -> tuple[Ints, Worth]:
+) -> tuple[Ints, Values]:
     """Improve a discounted policy until it is optimal."""
     while True:
-        worth, better = improve(chain, reward, objective, policy)
+        values, better = improve(chain, reward, objective, policy)
         if better is None:
-            return policy, worth
+            return policy, values
         policy = better
 
 
-def optimum(chain: Chain, reward: Floats, objective: Objective) -> Worth:
-    """The worth of an optimal policy."""
+def optimum(chain: Chain, reward: Floats, objective: Objective) -> Values:
+    """The values of an optimal policy."""
     if objective.horizon:
-        return deque(worth_by_steps_left(chain, reward, objective.horizon + 1), maxlen=1)[0]
+        return deque(values_by_steps_left(chain, reward, objective.horizon + 1), maxlen=1)[0]
     return best_policy(chain, reward, objective)[1]
 
 
 def best_policy(
     chain: Chain, reward: Floats, objective: Objective, guess: Ints | None = None
-) -> tuple[Ints, Worth]:
-    """An optimal discounted policy, and its worth."""
+) -> tuple[Ints, Values]:
+    """An optimal discounted policy, and its values."""
     if guess is None:
         # Sweeps find a first policy: one that has heard of distant rewards.
-        affordable = max(1, int(2e8 / chain.chance.size))
+        affordable = max(1, int(2e8 / chain.probability.size))
         returns = np.zeros(chain.states)
         for _ in range(min(2 * chain.states, affordable)):
             actions, returns = backup(chain, reward, objective.gamma, returns)
@@ -175,7 +175,7 @@ class LongRun(NamedTuple):
 def _shaped(chain: Chain, reward: Floats, bias: Floats) -> Floats:
     """r(s, a) + P(s, a) . h - h(s). Every policy has the same gain with these rewards."""
     rise = chain.at_successors(bias) - bias[:, None, None]
-    return np.asarray(reward + np.vecdot(chain.chance, rise))
+    return np.asarray(reward + np.vecdot(chain.probability, rise))
 
 
 def best_average(model: Mdp, policy: Ints | None = None) -> LongRun:
@@ -189,7 +189,7 @@ def best_average(model: Mdp, policy: Ints | None = None) -> LongRun:
     state, wrong, error = np.arange(chain.states), reward, np.inf
     while True:
         policy, (returns, _) = best_policy(chain, wrong, NEARLY_AVERAGE, policy)
-        gain += float(returns[0]) / NEARLY_AVERAGE.mass
+        gain += float(returns[0]) / NEARLY_AVERAGE.effective_horizon
         bias = bias + (returns - returns[0])
         wrong = _shaped(chain, reward, bias) - gain
         last_error, error = error, abs(wrong[state, policy[0]]).max()

@@ -55,12 +55,12 @@ def _nearest_unknown(m: KnownMemory, run: int) -> Ints:
     """From each state, the first unknown one that the plan's actions lead to in its own model."""
     states, actions = np.arange(m.states), m.plan[-1, :, run]
     heading = np.where(m.frozen[states, actions, run], NOWHERE, states)
-    chance, successor = m.models.chance[states, actions, :, run], m.models.successor
+    probability, successor = m.models.probability[states, actions, :, run], m.models.successor
     following = states if successor is None else successor[states, actions]
     while True:
         # Each pass reaches one step further back from the unknown states.
-        onward = np.broadcast_to(heading[following], chance.shape)
-        leading = np.where(onward != NOWHERE, chance, 0)
+        onward = np.broadcast_to(heading[following], probability.shape)
+        leading = np.where(onward != NOWHERE, probability, 0)
         found = (heading == NOWHERE) & leading.any(axis=1)
         if not found.any():
             break
@@ -243,7 +243,7 @@ class KnownStates(Counting[M]):
             short = np.asarray(short.any(axis=1, keepdims=True))
         state, action, run = fresh = (allowed & ~short & ~m.frozen).nonzero()
         counts = m.seen.counts[state, action, :, run]
-        m.models.chance[state, action, :, run] = counts / tries[fresh][:, None]
+        m.models.probability[state, action, :, run] = counts / tries[fresh][:, None]
         m.reward[fresh], m.frozen[fresh] = m.seen.earned[fresh] / tries[fresh], True
         return np.bincount(run, minlength=m.runs) > 0
 

@@ -54,7 +54,7 @@ class Leaper:
         restarts = setting.episodic and not self.independent
         self.discount = setting.objective.gamma if restarts else None
         self.moves = moves_of(model, self.discount)
-        self._counts = np.zeros((self.runs, *self.moves.chance.shape))
+        self._counts = np.zeros((self.runs, *self.moves.probability.shape))
         self._regret = np.zeros(self.runs)
         self._left = np.full(self.runs, self.phases)
 
@@ -65,7 +65,7 @@ class Leaper:
         else:
             state = self._leap_unbroken(at)
             episodes = self._counts[..., self.moves.ends].sum(axis=(1, 2, 3))
-        shape = (*self._counts.shape[:3], -1, self.model.chain.chance.shape[2])
+        shape = (*self._counts.shape[:3], -1, self.model.chain.probability.shape[2])
         counts = self._counts.reshape(shape).sum(axis=3)
         return Leap(counts, self._regret, episodes, state, self._left)
 
@@ -101,7 +101,7 @@ class Leaper:
         if self.stops.any():
             for row, chances in enumerate(self.policy):
                 later = fates[:, row][:, :, self.moves.next_state]
-                fates[:, row + 1] = np.vecdot(np.vecdot(later, self.moves.chance), chances)
+                fates[:, row + 1] = np.vecdot(np.vecdot(later, self.moves.probability), chances)
                 fates[1, row + 1] += self.stops
         return fates
 
@@ -127,7 +127,7 @@ class Leaper:
         for chances in self.policy[::-1]:
             taken = (here * ~self.model.terminal)[:, :, None] * chances
             tries += taken
-            here = sum_by(places, taken[..., None] * self.moves.chance, here.shape)
+            here = sum_by(places, taken[..., None] * self.moves.probability, here.shape)
         return tries
 
     def _leap_unbroken(self, at: Position) -> Ints:
@@ -154,9 +154,9 @@ class Leaper:
     @cached_property
     def _step_matrices(self) -> Floats:
         """The chance of each next state, shaped (steps left - 1, run, state, next state)."""
-        state, action, _ = np.ix_(*map(range, self.moves.chance.shape))
-        dense = np.zeros((*self.moves.chance.shape[:2], self.states))
-        np.add.at(dense, (state, action, self.moves.next_state), self.moves.chance)
+        state, action, _ = np.ix_(*map(range, self.moves.probability.shape))
+        dense = np.zeros((*self.moves.probability.shape[:2], self.states))
+        np.add.at(dense, (state, action, self.moves.next_state), self.moves.probability)
         by_state = self.policy.reshape(-1, *dense.shape[:2]).swapaxes(0, 1) @ dense
         steps = by_state.swapaxes(0, 1).reshape(self.phases, self.runs, self.states, self.states)
         run, stop = self.stops.nonzero()
@@ -215,9 +215,9 @@ class Leaper:
     def _step_freely(self, left: int, tokens: Ints, fate: Floats) -> Ints:
         """Move tokens, by (run, state), one step on towards their fate, and count those steps."""
         run, state = tokens.nonzero()
-        weights = self.policy[left - 1, run, state][:, :, None] * self.moves.chance[state]
+        weights = self.policy[left - 1, run, state][:, :, None] * self.moves.probability[state]
         places = run[:, None, None] * self.states + self.moves.next_state[state]
-        piles = (weights * fate.take(places)).reshape(len(run), self.moves.chance[0].size)
+        piles = (weights * fate.take(places)).reshape(len(run), self.moves.probability[0].size)
         came = self._split(tokens[run, state], piles).reshape(weights.shape)
         self._counts[run, state] += came
         lost = np.einsum("nak,na->n", came, self.gaps[left - 1, state])
@@ -232,7 +232,7 @@ class Leaper:
         # Each neighbour's place among the tokens after this step.
         places = (run[:, None] * self.states + following) * self.states + end[:, None]
         weights = step.take(here * self.states + following) * reach.take(places)
-        weights *= routes.chance[:, :, 0][state] > 0
+        weights *= routes.probability[:, :, 0][state] > 0
         came = self._split(tokens[run, state, end], weights)
         # Once its next state is drawn, where a token is bound says nothing more about its action.
         neighbours = following.shape[1]
@@ -246,7 +246,7 @@ class Leaper:
         run, state, neighbour = crossed.nonzero()
         piles, route = crossed[run, state, neighbour].astype(np.int64), (state, neighbour)
         pair = run[:, None], state[:, None], routes.action[route]
-        came = self._split(piles, self.policy[left - 1][pair] * routes.chance[route])
+        came = self._split(piles, self.policy[left - 1][pair] * routes.probability[route])
         cells = np.ravel_multi_index((*pair, routes.outcome[route]), self._counts.shape)
         self._counts += sum_by(cells, came, self._counts.shape)
         lost = np.vecdot(came, self.gaps[left - 1][pair[1:]])
@@ -280,7 +280,7 @@ def blocks_are_independent(setting: Setting) -> bool:
 def leap_numbers(model: Mdp, setting: Setting, steps: float = np.inf) -> float:
     """Roughly how many numbers one run draws in a leap over so many steps."""
     states, phases = setting.states, setting.objective.phases
-    blocks, choices = steps / phases, int(model.chain.chance[0].size)
+    blocks, choices = steps / phases, int(model.chain.probability[0].size)
     if blocks_are_independent(setting):
         return phases * choices * (min(blocks, states) + states / 8)
     if setting.episodic:
@@ -295,7 +295,7 @@ def leap_numbers(model: Mdp, setting: Setting, steps: float = np.inf) -> float:
 class Moves(NamedTuple):
     """The outcomes of each (state, action), with any return to the start counted as one more."""
 
-    chance: Floats
+    probability: Floats
     next_state: Ints
     # For each outcome: which of the Chain's it is, and whether it ends an episode.
     number: Ints
@@ -305,14 +305,17 @@ class Moves(NamedTuple):
 @lru_cache(maxsize=2)
 def moves_of(model: Mdp, discount: float | None) -> Moves:
     """With a `discount`, every step ends the episode with chance 1 - discount."""
-    chance, following = model.chain.chance, model.chain.next_states
-    outcomes = chance.shape[2]
+    probability, following = model.chain.probability, model.chain.next_states
+    outcomes = probability.shape[2]
     if discount is None:
-        return Moves(chance, following, np.arange(outcomes), np.zeros(outcomes, bool))
+        return Moves(probability, following, np.arange(outcomes), np.zeros(outcomes, bool))
     going_on = np.where(model.terminal[following], 0, discount)
     starts = np.flatnonzero(model.start)
-    chances = [chance * going_on, *(chance * (1 - going_on) * model.start[s] for s in starts)]
-    states = [following, *(np.full(chance.shape, s) for s in starts)]
+    chances = [
+        probability * going_on,
+        *(probability * (1 - going_on) * model.start[s] for s in starts),
+    ]
+    states = [following, *(np.full(probability.shape, s) for s in starts)]
     numbers = np.tile(np.arange(outcomes), len(chances))
     return Moves(
         np.dstack(chances), np.dstack(states), numbers, np.arange(len(numbers)) >= outcomes
@@ -327,22 +330,22 @@ class Routes(NamedTuple):
     # By (state, neighbour, way of getting there).
     action: Ints
     outcome: Ints
-    chance: Floats
+    probability: Floats
 
 
 @lru_cache(maxsize=2)
 def routes_of(model: Mdp, discount: float | None) -> Routes:
     moves = moves_of(model, discount)
-    possible = moves.chance.nonzero()
+    possible = moves.probability.nonzero()
     order = np.lexsort((moves.next_state[possible], possible[0]))
     state, action, outcome = (index[order] for index in possible)
     following = moves.next_state[state, action, outcome]
     _, first_way, route = np.unique(
-        state * len(moves.chance) + following, return_index=True, return_inverse=True
+        state * len(moves.probability) + following, return_index=True, return_inverse=True
     )
     neighbour = route - route[state.searchsorted(state)]
     way = np.arange(len(route)) - first_way[route]
-    shape = len(moves.chance), neighbour.max() + 1, way.max() + 1
+    shape = len(moves.probability), neighbour.max() + 1, way.max() + 1
     routes = Routes(
         np.zeros(shape[:2], np.intp),
         np.zeros(shape, np.intp),
@@ -352,5 +355,5 @@ def routes_of(model: Mdp, discount: float | None) -> Routes:
     routes.next_state[state, neighbour] = following
     routes.action[state, neighbour, way] = action
     routes.outcome[state, neighbour, way] = outcome
-    routes.chance[state, neighbour, way] = moves.chance[state, action, outcome]
+    routes.probability[state, neighbour, way] = moves.probability[state, action, outcome]
     return routes

@@ -12,7 +12,7 @@ from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.linear import LARGE
 from bandit_tui.mdp.memory import Step, WalkMemory
-from bandit_tui.mdp.method import GROUP_NUMBERS, Batch, MdpMethod, Runner, Setting
+from bandit_tui.mdp.method import GROUP_NUMBERS, Batch, MdpMethod, MdpRunner, Setting
 from bandit_tui.mdp.walk import Walk
 from bandit_tui.mdp.world import World
 
@@ -87,7 +87,7 @@ class Learner(MdpMethod, Generic[M]):
     def numbers_per_run(self, world: World, setting: Setting) -> int:
         """The size of its largest table, which decides how many runs go together."""
         chain = world.model.chain
-        table = chain.chance.size
+        table = chain.probability.size
         if chain.successor is None and chain.states >= LARGE and not self.has_model:
             table = chain.states * chain.actions
         return max(table, setting.objective.phases * setting.states)
@@ -107,5 +107,5 @@ class Learner(MdpMethod, Generic[M]):
     def default_budget(self, world: World, setting: Setting) -> int:
         return world.usual_budget
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return Walk(self, world, setting, batch)

@@ -23,9 +23,9 @@ def solver(moves: Chain, gamma: float) -> Callable[[Floats], Floats]:
     # Only large worlds need scipy, which is slow to import.
     from scipy import sparse
 
-    rows = np.arange(states).repeat(moves.chance.shape[2])
+    rows = np.arange(states).repeat(moves.probability.shape[2])
     places = rows, moves.successor.ravel()
-    step = sparse.csc_array((moves.chance.ravel(), places), shape=(states, states))
+    step = sparse.csc_array((moves.probability.ravel(), places), shape=(states, states))
     system = sparse.eye_array(states, format="csc") - gamma * step
     factors = sparse.linalg.splu(system, diag_pivot_thresh=0, options={"SymmetricMode": True})
     return lambda paid: np.asarray(factors.solve(np.ascontiguousarray(paid)))
@@ -33,16 +33,16 @@ def solver(moves: Chain, gamma: float) -> Callable[[Floats], Floats]:
 
 def by_sweeps(moves: Chain, gamma: float, paid: Floats, tolerance: float) -> Floats | None:
     """The returns to within `tolerance`, if the chain mixes so fast that a few sweeps find them."""
-    mass, returns, error = 1 / (1 - gamma), paid, np.inf
+    effective_horizon, returns, error = 1 / (1 - gamma), paid, np.inf
     while True:
         change = paid + gamma * moves.expect(returns)[:, 0] - returns
-        previous, error = error, abs(change).max() * mass
+        previous, error = error, abs(change).max() * effective_horizon
         if error <= tolerance:
             return returns
         if error > previous * 0.8:
             return None
         # The rest of the series is summed as if every state changed alike.
-        returns = returns + change + (mass - 1) * change.mean()
+        returns = returns + change + (effective_horizon - 1) * change.mean()
 
 
 def returns_of(moves: Chain, gamma: float, paid: Floats, tolerance: float) -> Floats:
@@ -51,6 +51,6 @@ def returns_of(moves: Chain, gamma: float, paid: Floats, tolerance: float) -> Fl
     if all(returns is not None for returns in quick):
         return np.array(quick).T
     if moves.successor is None:
-        system = np.eye(moves.states) - gamma * moves.chance[:, 0]
+        system = np.eye(moves.states) - gamma * moves.probability[:, 0]
         return np.asarray(np.linalg.solve(system, paid), float)
     return solver(moves, gamma)(paid)

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from bandit_tui.mdp.building import Outcome, check_size, from_outcomes
+from bandit_tui.mdp.building import Transition, check_size, from_outcomes
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import Layout, World
 
@@ -28,7 +28,7 @@ class Maze(World):
         """The drawing, in which # is a wall and every other letter is a state."""
 
     @abstractmethod
-    def outcomes(self, state: int, action: int) -> list[Outcome]: ...
+    def outcomes(self, state: int, action: int) -> list[Transition]: ...
 
     @abstractmethod
     def is_terminal(self, cell: str) -> bool: ...

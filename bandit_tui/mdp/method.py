@@ -43,7 +43,7 @@ class Batch(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class MdpSnapshot:
     """The watched run at one moment. Arrays are by state, as the method sees the states."""
 
     samples: int
@@ -78,7 +78,7 @@ class Snapshot:
 class Situation(NamedTuple):
     """What a method is told when it is asked why."""
 
-    now: Snapshot
+    now: MdpSnapshot
     # The gap that decides halting: at the worst start in episodes, or else where it stands.
     gap: float
     # None with a discount, and for the average reward.
@@ -118,7 +118,7 @@ class Conclusion:
     findings: Mapping[str, Array] = field(default_factory=dict)
 
 
-class Runner(ABC):
+class MdpRunner(ABC):
     """One method at work in one group of runs."""
 
     @property
@@ -135,7 +135,7 @@ class Runner(ABC):
         """Do a few milliseconds of work."""
 
     @abstractmethod
-    def snapshot(self) -> Snapshot | None:
+    def snapshot(self) -> MdpSnapshot | None:
         """The watched run, if there is something new to show."""
 
     @abstractmethod
@@ -203,7 +203,7 @@ class MdpMethod(Component):
         return 1
 
     @abstractmethod
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner: ...
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner: ...
 
 
 def explain(method: MdpMethod, at: Situation) -> Why:

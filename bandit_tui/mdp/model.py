@@ -23,7 +23,7 @@ class Objective(NamedTuple):
         return not self.horizon and self.gamma == 1
 
     @property
-    def mass(self) -> float:
+    def effective_horizon(self) -> float:
         """The return of a constant reward of 1. Values are returns divided by this."""
         if self.average:
             return 1
@@ -43,27 +43,27 @@ NEARLY_AVERAGE = Objective(None, 1 - 1e-6)
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """Transitions, as the `chance` of each outcome, shaped (state, action, outcome).
+    """Transitions, as the `probability` of each outcome, shaped (state, action, outcome).
 
     Outcome k leads to `successor[s, a, k]`, or to state k if there is no such table.
     """
 
-    chance: Floats
+    probability: Floats
     successor: Ints | None = None
 
     @property
     def states(self) -> int:
-        return len(self.chance)
+        return len(self.probability)
 
     @property
     def actions(self) -> int:
-        return int(self.chance.shape[1])
+        return int(self.probability.shape[1])
 
     @property
     def next_states(self) -> Ints:
-        """Where each outcome leads, shaped like `chance`."""
+        """Where each outcome leads, shaped like `probability`."""
         if self.successor is None:
-            return np.broadcast_to(np.arange(self.states), self.chance.shape)
+            return np.broadcast_to(np.arange(self.states), self.probability.shape)
         return self.successor
 
     def at_successors(self, values: Floats) -> Floats:
@@ -75,22 +75,22 @@ class Chain:
     def expect(self, values: Floats) -> Floats:
         """The mean of `values` at the next state, for each (state, action)."""
         if self.successor is None:
-            return (self.chance.reshape(-1, self.states) @ values).reshape(self.states, -1)
-        return np.asarray(np.einsum("sak,sak->sa", self.chance, values.take(self.successor)))
+            return (self.probability.reshape(-1, self.states) @ values).reshape(self.states, -1)
+        return np.asarray(np.einsum("sak,sak->sa", self.probability, values.take(self.successor)))
 
     def under(self, policy: Ints) -> "Chain":
         """The chain with each state's one action."""
         rows = np.arange(self.states), policy
         successor = None if self.successor is None else self.successor[rows][:, None]
-        return Chain(self.chance[rows][:, None], successor)
+        return Chain(self.probability[rows][:, None], successor)
 
     def dense(self) -> Floats:
         """Shaped (state, action, next state)."""
         if self.successor is None:
-            return self.chance
+            return self.probability
         table = np.zeros((self.states, self.actions, self.states))
-        state, action, _ = np.ix_(*map(range, self.chance.shape))
-        np.add.at(table, (state, action, self.successor), self.chance)
+        state, action, _ = np.ix_(*map(range, self.probability.shape))
+        np.add.at(table, (state, action, self.successor), self.probability)
         return table
 
 
@@ -122,7 +122,7 @@ class Mdp:
     def _mean(self, paid: Floats) -> Floats:
         if paid.shape[2] == 1:
             return paid[:, :, 0]
-        return np.asarray(np.vecdot(self.chain.chance, paid))
+        return np.asarray(np.vecdot(self.chain.probability, paid))
 
     @cached_property
     def reward(self) -> Floats:
@@ -142,7 +142,7 @@ class Mdp:
 
     def as_values(self, returns: Floats, objective: Objective) -> Floats:
         """Returns of `excess` as values on the scale of 0 to 1."""
-        return (returns / objective.mass + (self.origin - self.low)) / self.span
+        return (returns / objective.effective_horizon + (self.origin - self.low)) / self.span
 
     @cached_property
     def allowed(self) -> Bools:
@@ -175,7 +175,7 @@ class Mdp:
             return False
         newest = reached.copy()
         while newest.any():
-            following = self.chain.next_states[newest][self.chain.chance[newest] > 0]
+            following = self.chain.next_states[newest][self.chain.probability[newest] > 0]
             newest = (np.bincount(following, minlength=len(reached)) > 0) & ~reached
             reached |= newest
         return bool(reached.all())

@@ -12,7 +12,7 @@ from bandit_tui.mdp.leaping import Leaper, Position, blocks_are_independent, lea
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.ledger import Totals
 from bandit_tui.mdp.memory import WalkMemory
-from bandit_tui.mdp.method import Batch, Runner, Setting
+from bandit_tui.mdp.method import Batch, MdpRunner, Setting
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.walk import Walk
@@ -94,7 +94,7 @@ class ModelBased(Learner[M]):
         """Whether a leap's tables fit in memory."""
         if self.cover(world) is not None:
             return False
-        size = world.model.chain.chance.size
+        size = world.model.chain.probability.size
         return blocks_are_independent(setting) or (
             setting.states * size <= 1e7 and setting.objective.phases * setting.states**2 <= 5e6
         )
@@ -103,7 +103,7 @@ class ModelBased(Learner[M]):
         phases, states, actions = setting.objective.phases, setting.states, setting.actions
         numbers = max(super().numbers_per_run(world, setting), phases * states * actions)
         if self.can_leap(world, setting) and not blocks_are_independent(setting):
-            size = world.model.chain.chance.size
+            size = world.model.chain.probability.size
             return max(numbers, states * size, (phases + 10 * actions) * states**2)
         return numbers
 
@@ -127,11 +127,11 @@ class ModelBased(Learner[M]):
         if not self.can_leap(world, setting) or leap_numbers(world.model, setting) > 5e6:
             return 300_000
         # The order of the samples that the proofs ask for. RiverSwim's is 3e5, and takes 2e7.
-        pairs, horizon = setting.states * setting.actions, setting.objective.mass
+        pairs, horizon = setting.states * setting.actions, setting.objective.effective_horizon
         order = pairs * setting.states * (horizon / max(setting.goal.epsilon, 1e-50)) ** 2 / 10
         return 10**8 if order < 5e5 and not setting.episodic else 10**15
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return LeapingWalk(self, world, setting, batch)
 
 
@@ -252,7 +252,7 @@ class Replanning(ModelBased[S]):
 
     def group_seconds(self, world: World, setting: Setting, runs: int) -> float:
         model, phases, budget = world.model, setting.objective.phases, setting.goal.budget
-        plan = 1e-6 * phases * (150 + 0.06 * runs * model.chain.chance.size)
+        plan = 1e-6 * phases * (150 + 0.06 * runs * model.chain.probability.size)
         # One that halts is seldom still going after a million steps.
         steps = min(budget, 1e6) if self.halts else budget
         plans = (1 + math.log1p(steps * self.growth / phases)) / self.growth

@@ -17,17 +17,17 @@ def scale_remarks(scale: float, tuned: float) -> list[str]:
     return [f"the paper's bonus learns very slowly; scale={tuned:g} is faster, but risky"]
 
 
-def shed_lowest(chance: Floats, values: Floats, radius: Floats) -> Floats:
-    """What stays of `chance` once half an L1 `radius` is taken from the lowest `values` first.
+def shed_lowest(probability: Floats, values: Floats, radius: Floats) -> Floats:
+    """What stays of `probability` once half an L1 `radius` is taken from the lowest `values` first.
 
-    `chance` and `values` are by (state, action, outcome, run), and `radius` has no outcomes.
+    `probability` and `values` are by (state, action, outcome, run), and `radius` has no outcomes.
     """
     # Flat places are several times quicker than take_along_axis.
-    first_outcomes = np.arange(chance.size).reshape(chance.shape)[:, :, :1]
-    places = first_outcomes + values.argsort(axis=2) * chance.shape[3]
-    ranked, kept = chance.take(places), np.empty(chance.size)
+    first_outcomes = np.arange(probability.size).reshape(probability.shape)[:, :, :1]
+    places = first_outcomes + values.argsort(axis=2) * probability.shape[3]
+    ranked, kept = probability.take(places), np.empty(probability.size)
     kept[places] = np.minimum(np.maximum(ranked.cumsum(axis=2) - radius[:, :, None] / 2, 0), ranked)
-    return kept.reshape(chance.shape)
+    return kept.reshape(probability.shape)
 
 
 def best_case(models: Models, radius: Floats, values: Floats) -> Models:
@@ -35,7 +35,7 @@ def best_case(models: Models, radius: Floats, values: Floats) -> Models:
     if not radius.any():
         return models
     return Models(
-        shed_lowest(models.chance, models.at_successors(values), radius), models.successor
+        shed_lowest(models.probability, models.at_successors(values), radius), models.successor
     )
 
 
@@ -47,16 +47,16 @@ def optimistic_plan(
     if objective.average:
         objective = NEARLY_AVERAGE
 
-    def worth(later: Floats) -> Floats:
+    def q_values(later: Floats) -> Floats:
         top, ahead = later.max(axis=0), np.empty(reward.shape)
         for rows, band in bands:
             ahead[rows] = best_case(band, radius[rows], later).expect(later - top)
         return np.asarray(reward + objective.gamma * (top + ahead))
 
     if objective.horizon:
-        return backward(worth, guess.shape, objective.horizon)
+        return backward(q_values, guess.shape, objective.horizon)
     # Policy iteration, in which the model is chosen along with the actions.
-    returns, run = guess * objective.mass, np.arange(guess.shape[1])
+    returns, run = guess * objective.effective_horizon, np.arange(guess.shape[1])
     # News of a distant reward may travel only one state in each round.
     for _ in range(100 + len(reward)):
         kept = best_case(models, radius, returns)
@@ -66,10 +66,12 @@ def optimistic_plan(
             break
         # Each state is worth what it earns until the shed mass moves it to the best state, plus
         # that state's worth times the discount by then.
-        shed = objective.gamma * (1 - kept.chance.sum(axis=2))
-        paid = np.dstack([chosen(reward, policy), chosen(shed, policy)]) / objective.mass
-        both = discounted_returns(kept, paid, objective.gamma, policy) * objective.mass
+        shed = objective.gamma * (1 - kept.probability.sum(axis=2))
+        paid = (
+            np.dstack([chosen(reward, policy), chosen(shed, policy)]) / objective.effective_horizon
+        )
+        both = discounted_returns(kept, paid, objective.gamma, policy) * objective.effective_horizon
         earned, moved = both[:, :, 0], both[:, :, 1]
         top = returns.argmax(axis=0), run
         returns = earned + moved * earned[top] / (1 - moved[top])
-    return Plan(policy[None], returns / objective.mass)
+    return Plan(policy[None], returns / objective.effective_horizon)

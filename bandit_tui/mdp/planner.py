@@ -7,12 +7,20 @@ import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp import exact
-from bandit_tui.mdp.method import Batch, Conclusion, Guarantee, MdpMethod, Runner, Setting, Snapshot
+from bandit_tui.mdp.method import (
+    Batch,
+    Conclusion,
+    Guarantee,
+    MdpMethod,
+    MdpRunner,
+    MdpSnapshot,
+    Setting,
+)
 from bandit_tui.mdp.model import Mdp, Objective
 from bandit_tui.mdp.world import World
 
 
-class Sweep(NamedTuple):
+class Iteration(NamedTuple):
     """A planner after some sweeps. Returns are by state, and of the model's `excess`."""
 
     number: int
@@ -27,11 +35,11 @@ class Sweep(NamedTuple):
     bias: Floats | None = None
 
 
-def solved_on_average(model: Mdp, number: int, policy: Ints) -> Sweep:
+def solved_on_average(model: Mdp, number: int, policy: Ints) -> Iteration:
     """The last sweep for the average reward, which removes what error the others have left."""
     gain, bias, policy, _ = exact.best_average(model, policy)
     gains = np.full(len(bias), gain)
-    return Sweep(number, policy, gains, gains, gains, solved=True, bias=bias)
+    return Iteration(number, policy, gains, gains, gains, solved=True, bias=bias)
 
 
 class Planner(MdpMethod):
@@ -44,19 +52,19 @@ class Planner(MdpMethod):
         return "exact"
 
     @abstractmethod
-    def sweep(self, model: Mdp, objective: Objective, last: Sweep) -> Sweep:
+    def sweep(self, model: Mdp, objective: Objective, last: Iteration) -> Iteration:
         """The next sweep. The one numbered 0 has returns of zero."""
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return Planning(self, world, setting.objective)
 
 
-class Planning(Runner):
+class Planning(MdpRunner):
     def __init__(self, planner: Planner, world: World, objective: Objective) -> None:
         self.planner, self.world, self.objective = planner, world, objective
         states = world.model.chain.states
         unknown = np.full(states, np.nan)
-        self.last = Sweep(0, np.zeros((0, states), np.intp), np.zeros(states), unknown, unknown)
+        self.last = Iteration(0, np.zeros((0, states), np.intp), np.zeros(states), unknown, unknown)
         self._next_shown = 0.0
 
     @property
@@ -70,7 +78,7 @@ class Planning(Runner):
     def advance(self) -> None:
         self.last = self.planner.sweep(self.world.model, self.objective, self.last)
 
-    def snapshot(self) -> Snapshot | None:
+    def snapshot(self) -> MdpSnapshot | None:
         model, last = self.world.model, self.last
         if last.number < self._next_shown and not last.solved:
             return None
@@ -78,7 +86,7 @@ class Planning(Runner):
         lower, upper = (
             model.as_values(limit, self.objective) for limit in (last.lower, last.upper)
         )
-        return Snapshot(
+        return MdpSnapshot(
             samples=0,
             state=int(model.start.argmax()),
             known=np.ones(len(lower)),
@@ -103,7 +111,7 @@ class Planning(Runner):
             policy=last.policy[:, :, None],
             lower=values,
             upper=values,
-            returns=last.returns + model.origin * self.objective.mass,
+            returns=last.returns + model.origin * self.objective.effective_horizon,
             bias=last.bias,
             findings={"sweeps": np.array([last.number])},
         )

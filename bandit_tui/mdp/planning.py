@@ -44,34 +44,34 @@ def pack(table: Floats, successor: Ints | None, widest: float) -> tuple[Floats, 
 
 
 class Models(NamedTuple):
-    """A Chain for each run: `chance` is shaped (state, action, outcome, run).
+    """A Chain for each run: `probability` is shaped (state, action, outcome, run).
 
     Where a row sums to less than 1, the rest ends the process. If all runs share one chain, the
     last axis may have length 1.
     """
 
-    chance: Floats
+    probability: Floats
     successor: Ints | None = None
 
     def only(self, runs: Ints) -> "Models":
         """These runs' models, to plan in. They may share this one's table."""
-        if np.array_equal(runs, np.arange(self.chance.shape[3])):
+        if np.array_equal(runs, np.arange(self.probability.shape[3])):
             return self
-        return Models(self.chance.take(runs, axis=3), self.successor)
+        return Models(self.probability.take(runs, axis=3), self.successor)
 
     def packed(self) -> "Models":
         """The same models, packed if that makes `expect` quicker than a dense product."""
-        return Models(*pack(self.chance, self.successor, widest=len(self.chance) / 10))
+        return Models(*pack(self.probability, self.successor, widest=len(self.probability) / 10))
 
     def bands(self) -> list[tuple[Ints | slice, "Models"]]:
         """Groups of states with about as many outcomes, each cut down to the outcomes it has.
 
         Work on every outcome is then not set by the few states that were visited most.
         """
-        states, _, outcomes, _ = self.chance.shape
+        states, _, outcomes, _ = self.probability.shape
         if self.successor is None or states < linear.LARGE or outcomes <= _NARROW:
             return [(slice(None), self)]
-        used = (self.chance != 0).any(axis=(1, 3))
+        used = (self.probability != 0).any(axis=(1, 3))
         widths = np.where(used, np.arange(1, outcomes + 1), 1).max(axis=1)
         ranks = np.ceil(np.log2(widths))
         bands: list[tuple[Ints | slice, Models]] = []
@@ -79,7 +79,7 @@ class Models(NamedTuple):
             rows = np.flatnonzero(ranks == rank)
             width = widths[rows].max()
             bands.append(
-                (rows, Models(self.chance[rows, :, :width], self.successor[rows, :, :width]))
+                (rows, Models(self.probability[rows, :, :width], self.successor[rows, :, :width]))
             )
         return bands
 
@@ -91,12 +91,14 @@ class Models(NamedTuple):
 
     def expect(self, values: Floats) -> Floats:
         """The mean of `values` at the next state, shaped (state, action, run)."""
-        states, actions, outcomes, runs = self.chance.shape
+        states, actions, outcomes, runs = self.probability.shape
         if self.successor is not None:
-            return np.asarray(np.einsum("sakr,sakr->sar", self.chance, self.at_successors(values)))
+            return np.asarray(
+                np.einsum("sakr,sakr->sar", self.probability, self.at_successors(values))
+            )
         if runs == 1:
-            return (self.chance.reshape(-1, outcomes) @ values).reshape(states, actions, -1)
-        return np.asarray(np.einsum("sakr,kr->sar", self.chance, values))
+            return (self.probability.reshape(-1, outcomes) @ values).reshape(states, actions, -1)
+        return np.asarray(np.einsum("sakr,kr->sar", self.probability, values))
 
 
 class Plan(NamedTuple):
@@ -106,38 +108,38 @@ class Plan(NamedTuple):
     values: Floats
 
 
-def greedy(options: Floats) -> tuple[Ints, Floats]:
+def greedy(q: Floats) -> tuple[Ints, Floats]:
     """From Q shaped (state, action, run): each state's first best action, and its value."""
-    if options.shape[2] < 8:
-        first = options.argmax(axis=1)
+    if q.shape[2] < 8:
+        first = q.argmax(axis=1)
         # With many states, looking the best values up is quicker than searching for them again.
-        if len(options) >= linear.LARGE:
-            return first, chosen(options, first)
-        return first, np.maximum.reduce(options, axis=1)
+        if len(q) >= linear.LARGE:
+            return first, chosen(q, first)
+        return first, np.maximum.reduce(q, axis=1)
     # numpy's argmax is slow on a middle axis; a maximum over small integers is not.
-    best, actions = np.maximum.reduce(options, axis=1), options.shape[1]
+    best, actions = np.maximum.reduce(q, axis=1), q.shape[1]
     countdown = np.arange(actions - 1, -1, -1, dtype=np.int16)[:, None]
-    return actions - 1 - np.maximum.reduce((options == best[:, None]) * countdown, axis=1), best
+    return actions - 1 - np.maximum.reduce((q == best[:, None]) * countdown, axis=1), best
 
 
-def chosen(options: Floats, actions: Ints) -> Floats:
+def chosen(q: Floats, actions: Ints) -> Floats:
     """From a table shaped (state, action, run), the entries of each state's own action."""
-    states, _, runs = options.shape
-    return options[np.arange(states)[:, None], actions, np.arange(runs)]
+    states, _, runs = q.shape
+    return q[np.arange(states)[:, None], actions, np.arange(runs)]
 
 
-def backward(worth: Callable[[Floats], Floats], shape: tuple[int, ...], horizon: int) -> Plan:
-    """Backward induction. `worth` turns returns by (state, run) into each action's return."""
+def backward(q_values: Callable[[Floats], Floats], shape: tuple[int, ...], horizon: int) -> Plan:
+    """Backward induction. `q_values` turns the next step's V, by (state, run), into Q."""
     policy, returns = np.empty((horizon, *shape), np.int16), np.zeros(shape)
     for row in range(horizon):
-        policy[row], returns = greedy(worth(returns))
+        policy[row], returns = greedy(q_values(returns))
     return Plan(policy, returns / horizon)
 
 
 def evaluate(models: Models, reward: Floats, objective: Objective, policy: Ints) -> Floats:
     """A policy's values. `reward` is (state, action, run), perhaps with the policy's rows first."""
     phases, states, runs = policy.shape
-    reward = np.broadcast_to(reward, (phases, states, models.chance.shape[1], runs))
+    reward = np.broadcast_to(reward, (phases, states, models.probability.shape[1], runs))
     if objective.horizon:
         returns = np.zeros((states, runs))
         for paid, actions in zip(reward, policy, strict=True):
@@ -145,23 +147,23 @@ def evaluate(models: Models, reward: Floats, objective: Objective, policy: Ints)
         return returns / objective.horizon
     if objective.average:
         objective = NEARLY_AVERAGE
-    paid = chosen(reward[0], policy[0]) / objective.mass
+    paid = chosen(reward[0], policy[0]) / objective.effective_horizon
     return discounted_returns(models, paid[:, :, None], objective.gamma, policy[0])[:, :, 0]
 
 
 def discounted_returns(models: Models, paid: Floats, gamma: float, actions: Ints) -> Floats:
     """The returns of several kinds of pay at once. Both are shaped (state, run, kind)."""
     states, runs = actions.shape
-    every = np.broadcast_to(models.chance, (*models.chance.shape[:3], runs))
+    every = np.broadcast_to(models.probability, (*models.probability.shape[:3], runs))
     state, run = np.arange(states), np.arange(runs)[:, None]
     if states < linear.LARGE:
         # Shaped (run, state, outcome).
-        chance = every[state, actions.T, :, run]
+        probability = every[state, actions.T, :, run]
         if models.successor is not None:
             successor = models.successor[state, actions.T]
             places = ((run * states + state)[:, :, None] * states + successor).ravel()
-            chance = sum_by(places, chance, (runs, states, states))
-        system = np.eye(states) - gamma * chance
+            probability = sum_by(places, probability, (runs, states, states))
+        system = np.eye(states) - gamma * probability
         return np.asarray(np.linalg.solve(system, paid.swapaxes(0, 1)).swapaxes(0, 1), float)
     values = np.empty(paid.shape)
     for r in range(runs):
@@ -181,9 +183,9 @@ def solve(models: Models, reward: Floats, objective: Objective, guess: Ints | No
     # With a discount very near 1, rounding can make tied actions take turns for ever.
     for _ in range(100 + len(reward)):
         values = evaluate(models, reward, objective, actions[None])
-        options = reward / objective.mass + objective.gamma * models.expect(values)
-        better, best = greedy(options)
-        switch = best - chosen(options, actions) > _REAL_GAIN
+        q = reward / objective.effective_horizon + objective.gamma * models.expect(values)
+        better, best = greedy(q)
+        switch = best - chosen(q, actions) > _REAL_GAIN
         if not switch.any():
             break
         actions = np.where(switch, better, actions)

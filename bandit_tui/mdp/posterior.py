@@ -65,4 +65,4 @@ def drawn_numbers(world: World, setting: Setting) -> int:
     chain = world.model.chain
     if chain.states < MANY_STATES or chain.successor is None:
         return chain.states**2 * chain.actions
-    return chain.states * chain.actions * (int(chain.chance.shape[2]) + _PIECES)
+    return chain.states * chain.actions * (int(chain.probability.shape[2]) + _PIECES)

@@ -12,7 +12,7 @@ import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
 from bandit_tui.mdp.leaping import Leaper, Position
-from bandit_tui.mdp.method import Batch, Runner, Setting
+from bandit_tui.mdp.method import Batch, MdpRunner, Setting
 from bandit_tui.mdp.model_based import LeapingWalk, M, ModelBased
 from bandit_tui.mdp.world import World
 
@@ -45,7 +45,7 @@ class Counting(ModelBased[M]):
         """From some counts by (run, count), the pairs that add to them."""
         return counts
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return QuotaWalk(self, world, setting, batch)
 
 

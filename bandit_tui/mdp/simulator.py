@@ -5,7 +5,14 @@ from abc import abstractmethod
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints, stream
-from bandit_tui.mdp.method import Batch, Conclusion, Runner, Setting, Snapshot, any_policy_passes
+from bandit_tui.mdp.method import (
+    Batch,
+    Conclusion,
+    MdpRunner,
+    MdpSnapshot,
+    Setting,
+    any_policy_passes,
+)
 from bandit_tui.mdp.world import World
 
 _WORLD, _METHOD = 20, 21
@@ -16,13 +23,13 @@ def runs_together(numbers_per_run: int) -> int:
     return min(max(100_000 // numbers_per_run, 1), 200)
 
 
-class Simulation(Runner):
+class Simulation(MdpRunner):
     """Runs of such a method. They see the world only through `sample`, which counts each call."""
 
     def __init__(self, world: World, setting: Setting, batch: Batch) -> None:
         self._world, self._luck = world, stream(batch.seed, _WORLD, batch.group)
         self.setting, self.rng = setting, stream(batch.seed, _METHOD, batch.group)
-        self.outcomes = world.model.chain.chance.shape[2]
+        self.outcomes = world.model.chain.probability.shape[2]
         self.allowed = world.model.allowed
         self.runs, self.watched = batch.runs, batch.watched
         self.start = self._luck.choice(setting.states, (self.runs,), p=world.model.start)
@@ -48,7 +55,7 @@ class Simulation(Runner):
         Gives each row's total reward from 0 to 1, its possible next states, and their counts.
         """
         model = self._world.model
-        counts = self._luck.multinomial(times, model.chain.chance[state, action])
+        counts = self._luck.multinomial(times, model.chain.probability[state, action])
         taken, shown = counts.sum(axis=1), run == self.watched
         np.add.at(self.samples, run, taken)
         self.visits += np.bincount(state[shown], taken[shown], len(self.visits))
@@ -67,8 +74,8 @@ class Simulation(Runner):
     def progress(self) -> float:
         return float(self.known.mean())
 
-    def snapshot(self) -> Snapshot:
-        return Snapshot(
+    def snapshot(self) -> MdpSnapshot:
+        return MdpSnapshot(
             samples=int(self.samples[self.watched]),
             state=int(self.start[self.watched]),
             known=self.known.copy(),

@@ -30,15 +30,15 @@ class Outcomes(NamedTuple):
 @lru_cache(maxsize=2)
 def outcomes_of(model: Mdp) -> Outcomes:
     chain = model.chain
-    possible = chain.chance > 0
+    possible = chain.probability > 0
     pair, number = possible.reshape(-1, possible.shape[2]).nonzero()
-    edges = chain.chance.cumsum(axis=2)
+    edges = chain.probability.cumsum(axis=2)
     edges /= edges[:, :, -1:]
     reward = np.broadcast_to(model.paid, possible.shape)[possible]
     return Outcomes(pair + edges[possible], pair, number, chain.next_states[possible], reward)
 
 
-class Stretch(NamedTuple):
+class Trajectory(NamedTuple):
     """Some consecutive steps. Each array is shaped (step, run)."""
 
     outcome: Ints
@@ -85,7 +85,7 @@ class Stepper(Generic[M]):
         self.state = state
         self.m.state = self.m.choosing_in = self._as_seen(state)
 
-    def take_back(self, model: Mdp, stretch: Stretch, kept: Ints) -> None:
+    def take_back(self, model: Mdp, stretch: Trajectory, kept: Ints) -> None:
         """Return each run to where it was after the first `kept` of the stretch's steps."""
         m, steps = self.m, len(stretch.outcome)
         place, whole = (np.minimum(kept, steps - 1), m.run), kept == steps
@@ -100,7 +100,7 @@ class Stepper(Generic[M]):
         act: Callable[[M], Ints],
         learn: Callable[[M, Step], None] | None,
         steps: int,
-    ) -> Stretch:
+    ) -> Trajectory:
         """Take `steps` steps, or fewer if the learner interrupts."""
         m, table = self.m, outcomes_of(model)
         phases, episodic = m.setting.objective.phases, m.setting.episodic
@@ -138,4 +138,4 @@ class Stepper(Generic[M]):
             if m.interrupt:
                 break
         self.lead += len(outcomes)
-        return Stretch(np.array(outcomes), np.array(lefts), ended[: len(outcomes)])
+        return Trajectory(np.array(outcomes), np.array(lefts), ended[: len(outcomes)])

@@ -14,7 +14,7 @@ class Truth:
         self.model, self.objective = model, objective
         if objective.average:
             self.long_run = exact.best_average(model)
-            self._best = exact.Worth(*np.outer([self.long_run.gain, 0], np.ones(len(model.start))))
+            self._best = exact.Values(*np.outer([self.long_run.gain, 0], np.ones(len(model.start))))
         else:
             self._best = exact.optimum(model.chain, model.excess, objective)
         # V*, on the scale of 0 to 1.
@@ -34,7 +34,7 @@ class Truth:
             policy, _ = exact.best_policy(model.chain, -model.excess, NEARLY_AVERAGE)
             return self.loss(policy[:, :, None])[:, 0]
         worst = -exact.optimum(model.chain, -model.excess, objective).returns
-        return (self._best.returns - worst) / (objective.mass * model.span)
+        return (self._best.returns - worst) / (objective.effective_horizon * model.span)
 
     @cached_property
     def gaps(self) -> Floats:
@@ -48,7 +48,7 @@ class Truth:
         if not objective.horizon:
             return exact.gaps(chain, reward, objective.gamma, self._best)[None]
         gaps = np.empty((objective.horizon, *reward.shape))
-        for row, later in enumerate(exact.worth_by_steps_left(chain, reward, objective.horizon)):
+        for row, later in enumerate(exact.values_by_steps_left(chain, reward, objective.horizon)):
             gaps[row] = exact.gaps(chain, reward, 1, later)
         return gaps
 
@@ -56,7 +56,7 @@ class Truth:
     def return_limits(self) -> tuple[float, float]:
         """The lowest and the highest return that one episode could bring, with any luck."""
         model, chain = self.model, self.model.chain
-        possible = chain.chance > 0
+        possible = chain.probability > 0
         lowest, highest = np.zeros((2, chain.states))
         for _ in range(self.objective.phases):
             lowest = np.where(possible, model.paid + chain.at_successors(lowest), np.inf).min(
@@ -69,7 +69,7 @@ class Truth:
     def loss(self, policy: Ints) -> Floats:
         """V* - V^policy from 0 to 1, by (state, run), for policies shaped (row, state, run)."""
         chain = self.model.chain
-        models = planning.Models(chain.chance[..., None], chain.successor)
+        models = planning.Models(chain.probability[..., None], chain.successor)
         lost = planning.evaluate(models, self.gaps[..., None], self.objective, policy)
         if self.objective.average:
             # Averaging once more removes what a policy loses only on its way.

@@ -10,9 +10,9 @@ from bandit_tui.arrays import Bools, Ints, stream
 from bandit_tui.bandits.guards import fault, protect
 from bandit_tui.mdp.ledger import Ledger
 from bandit_tui.mdp.memory import Experience, WalkMemory
-from bandit_tui.mdp.method import Batch, Conclusion, Runner, Setting, Snapshot
+from bandit_tui.mdp.method import Batch, Conclusion, MdpRunner, MdpSnapshot, Setting
 from bandit_tui.mdp.model import Objective
-from bandit_tui.mdp.stepping import Stepper, Stretch, outcomes_of
+from bandit_tui.mdp.stepping import Stepper, Trajectory, outcomes_of
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import World
 
@@ -32,7 +32,7 @@ _READ_ONLY |= {"_action_places", *vars(WalkMemory)}
 _CERTIFICATE = {"known", "upper", "lower", "gap", "margin"}
 
 
-class Walk(Runner, Generic[M]):
+class Walk(MdpRunner, Generic[M]):
     def __init__(self, learner: "Learner[M]", world: World, setting: Setting, batch: Batch) -> None:
         self.learner, self.world, self.setting = learner, world, setting
         self.cells, self.watched = learner.cover(world), batch.watched
@@ -58,7 +58,10 @@ class Walk(Runner, Generic[M]):
             setting = setting._replace(objective=Objective(self.world.usual_horizon))
         starts, allowed = np.flatnonzero(model.start), model.allowed
         if self.cells is None:
-            shape = (*allowed.shape, model.chain.chance.shape[2] if self.learner.has_model else 0)
+            shape = (
+                *allowed.shape,
+                model.chain.probability.shape[2] if self.learner.has_model else 0,
+            )
             seen = Experience.empty(shape, batch.runs, model.chain.successor)
             if setting.episodic and self.learner.has_model:
                 seen.know_terminal(np.flatnonzero(model.terminal), -model.low / model.span)
@@ -126,7 +129,7 @@ class Walk(Runner, Generic[M]):
     def _halt(self, runs: Ints, state: Ints) -> None:
         self.halted[runs], self.claimed_state[runs] = True, state[runs]
 
-    def _book(self, stretch: Stretch, kept: Ints | None = None) -> None:
+    def _book(self, stretch: Trajectory, kept: Ints | None = None) -> None:
         """`kept` is how many of its steps count in each run, if not all."""
         m, model = self.m, self.world.model
         table, outcome = outcomes_of(model), stretch.outcome
@@ -162,7 +165,7 @@ class Walk(Runner, Generic[M]):
         if self._trail is not None:
             self._trail.append(passed.astype(np.int16))
 
-    def snapshot(self) -> Snapshot | None:
+    def snapshot(self) -> MdpSnapshot | None:
         m, run, budget = self.m, self.watched, self.setting.goal.budget
         samples, ended = self.ledger.now.steps[run], run not in m.live
         wait = budget / 250 if budget <= 1e5 else 0.01 * samples
@@ -175,7 +178,7 @@ class Walk(Runner, Generic[M]):
         tried = np.mean(m.seen.tries[:, :, run] > 0, axis=1, where=m.allowed)
         if self.setting.episodic and self.cells is None:
             tried[self.world.model.terminal] = 1
-        return Snapshot(
+        return MdpSnapshot(
             samples=int(samples),
             state=int(state if self.cells is None else self.cells[state]),
             known=tried if m.known is None else m.known[:, run].copy(),

@@ -53,9 +53,9 @@ def rlberry_rows():
     model = experiment(f"-a ucbvi {RIVER}").problem.model
     chain = model.chain
     moves = np.zeros((chain.states, chain.actions, chain.states))
-    state, action, _ = np.indices(chain.chance.shape)
-    np.add.at(moves, (state, action, chain.next_states), chain.chance)
-    river = FiniteMDP((chain.chance * model.paid).sum(axis=2), moves)
+    state, action, _ = np.indices(chain.probability.shape)
+    np.add.at(moves, (state, action, chain.next_states), chain.probability)
+    river = FiniteMDP((chain.probability * model.paid).sum(axis=2), moves)
     greedy = {"gamma": 0.95, "exploration_type": "epsilon", "exploration_rate": 0.1}
     rivals = {
         "q-learning": lambda: QLAgent(river, **greedy).fit(5000),

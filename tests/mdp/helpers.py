@@ -55,13 +55,13 @@ def scored(method, world, setting, runs):
 def solved(model, objective, reward=None):
     """The learners' planner on the true model, as one run."""
     reward = model.scaled(model.reward) if reward is None else reward
-    models = Models(model.chain.chance[..., None], model.chain.successor)
+    models = Models(model.chain.probability[..., None], model.chain.successor)
     return solve(models, reward[..., None], objective)
 
 
 def certain(model, samples):
     """The experience of one run that shows the model's exact frequencies."""
-    counts = model.chain.chance[..., None] * samples
+    counts = model.chain.probability[..., None] * samples
     tries = counts.sum(axis=2)
     earned = tries * model.scaled(model.reward)[..., None]
     return Experience(counts, tries, earned, model.chain.successor)

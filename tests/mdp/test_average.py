@@ -99,7 +99,7 @@ def test_the_result_says_where_every_policy_has_the_same_gain(world):
 
 def test_an_optimistic_plan_hears_of_the_far_end_of_a_long_river():
     model = experiment("-a ucrl2 -p riverswim:states=150").problem.model
-    models = Models(model.chain.chance[..., None], model.chain.successor)
+    models = Models(model.chain.probability[..., None], model.chain.successor)
     reward = model.reward[..., None]
     plan = optimistic_plan(models, reward, np.zeros_like(reward), AVERAGE, np.zeros((150, 1)))
     assert plan.policy.all()

@@ -50,7 +50,7 @@ def test_the_limits_hold_on_many_random_worlds():
         states, horizon = 1 + draw % 6, 1 + draw % 7
         model = RandomMdp(states=states, actions=2 + draw % 2, successors=3, draw=draw).model
         tries = rng.integers(0, 10 ** (1 + draw % 5), (*model.reward.shape, 4))
-        counts = rng.multinomial(tries, model.chain.chance[:, :, None]).swapaxes(2, 3)
+        counts = rng.multinomial(tries, model.chain.probability[:, :, None]).swapaxes(2, 3)
         earned = rng.binomial(tries, model.reward[..., None])
         seen = Experience(1.0 * counts, 1.0 * tries, 1.0 * earned, model.chain.successor)
         bold, careful, loss = Sets(seen, 0.05).certificate(horizon)
@@ -93,7 +93,7 @@ def draw_models(seen, rng):
 def test_the_posterior_is_the_prior_plus_the_counts():
     seen = certain(RiverSwim().model, 3)
     models, reward = draw_models(seen.only(np.zeros(3000, int)), stream(0))
-    assert near(np.moveaxis(models.chance, -1, 0), (seen.dense_counts()[..., 0] + 1 / 6) / 4)
+    assert near(np.moveaxis(models.probability, -1, 0), (seen.dense_counts()[..., 0] + 1 / 6) / 4)
     assert near(np.moveaxis(reward, -1, 0), (seen.earned[..., 0] + 1) / 5)
 
 

@@ -13,7 +13,7 @@ from bandit_tui.mdp.method import Batch
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.model_based import LeapingWalk
 from bandit_tui.mdp.truth import truth_of
-from bandit_tui.mdp.worlds.grid import Grid
+from bandit_tui.mdp.worlds.grid import GridWorld
 from bandit_tui.mdp.worlds.random_mdp import RandomMdp
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from tests.mdp.helpers import DISCOUNT, HORIZON, assert_alike, finished, setting_of, tangle
@@ -118,7 +118,7 @@ def test_a_leaping_run_ends_at_its_budget_or_its_halt(monkeypatch, objective, ep
 
 
 def test_r_max_steps_while_leaps_would_be_cut_short_and_leaps_afterwards():
-    world = Grid(map="S......./" + "......../" * 6 + ".......G")
+    world = GridWorld(map="S......./" + "......../" * 6 + ".......G")
     setting = setting_of(world, Objective(40, 1.0), episodic=True, budget=10**9)
     m = finished(RMax(m=20, halt=False), world, setting, 1).m
     assert m.leapt and m.frozen.all()

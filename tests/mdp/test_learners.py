@@ -149,5 +149,5 @@ def test_ucrl2_follows_jaksch_and_others(objective):
             later = inner_maximum(moves[pair], radius[pair], values)
             q[pair] = richest[pair] + objective.gamma * later
         values = q.max(axis=1)
-    assert m.values[:, 0] * objective.mass == pytest.approx(values)
+    assert m.values[:, 0] * objective.effective_horizon == pytest.approx(values)
     assert list(m.answer[-1, :, 0]) == list(q.argmax(axis=1))

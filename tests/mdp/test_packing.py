@@ -33,7 +33,7 @@ def test_packing_keeps_every_count(most):
 @pytest.mark.parametrize("objective", OBJECTIVES)
 def test_best_values_are_the_same(objective):
     models, reward = sampled(8).estimate()
-    assert models.packed().chance.shape[2] < 20
+    assert models.packed().probability.shape[2] < 20
     dense = solve(models, reward, objective).values
     assert solve(models.packed(), reward, objective).values == pytest.approx(dense, abs=1e-10)
 

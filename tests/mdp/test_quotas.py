@@ -102,7 +102,7 @@ def test_leaps_change_no_result(monkeypatch, name, method, objective, episodic):
     assert_alike(leapt, stepped)
     if name != "ring":
         # Frequencies that were frozen at m samples are whole numbers of m-ths.
-        counts = m.models.chance * method.m
+        counts = m.models.probability * method.m
         assert counts == pytest.approx(counts.round())
 
 

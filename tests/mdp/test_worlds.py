@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from bandit_tui import InputError, run
-from bandit_tui.mdp.building import Outcome, from_outcomes, make_mdp
+from bandit_tui.mdp.building import Transition, from_outcomes, make_mdp
 from bandit_tui.mdp.world import World
 from bandit_tui.mdp.worlds import gym
 from bandit_tui.mdp.worlds.chain import ChainWorld
 from bandit_tui.mdp.worlds.cliff import Cliff
 from bandit_tui.mdp.worlds.deep_sea import DeepSea
 from bandit_tui.mdp.worlds.forest import Forest
-from bandit_tui.mdp.worlds.grid import FrozenLake, Grid
+from bandit_tui.mdp.worlds.grid import FrozenLake, GridWorld
 from bandit_tui.mdp.worlds.random_mdp import RandomMdp
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from tests.helpers import agents, experiment
@@ -63,7 +63,7 @@ def test_one_sequence_of_actions_finds_the_treasure():
 
 
 def test_a_mazes_horizon_reaches_its_goals():
-    assert Grid().usual_horizon == FrozenLake().usual_horizon == 20
+    assert GridWorld().usual_horizon == FrozenLake().usual_horizon == 20
     assert returns(f"frozen-lake:slip=0,map=S{'F' * 40}G")[0] == pytest.approx(1)
     assert returns("frozen-lake:slip=0,map=GFSFFG --gamma 0.5") == pytest.approx(
         [0, 1, 0.5, 0.5, 1, 0]
@@ -76,7 +76,7 @@ def test_a_mazes_horizon_reaches_its_goals():
         RiverSwim(states=2500),
         ChainWorld(states=2500),
         Forest(states=2500),
-        Grid(map=["S" + "." * 49] + ["." * 50] * 49),
+        GridWorld(map=["S" + "." * 49] + ["." * 50] * 49),
         RandomMdp(states=1500),
     ],
     ids=lambda world: world.name,
@@ -91,8 +91,8 @@ def test_large_worlds_take_little_memory(world):
 
 
 def test_outcomes_that_lead_to_one_state_are_merged():
-    stay = [Outcome(0.25, 0, 4), Outcome(0.25, 1, 1), Outcome(0.5, 0, -2)]
-    model = from_outcomes([[stay], [[Outcome(1, 1)]]])
+    stay = [Transition(0.25, 0, 4), Transition(0.25, 1, 1), Transition(0.5, 0, -2)]
+    model = from_outcomes([[stay], [[Transition(1, 1)]]])
     assert model.chain.dense()[0, 0].tolist() == [0.75, 0.25]
     assert model.reward[0, 0] == pytest.approx(0.25)
 

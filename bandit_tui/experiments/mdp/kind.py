@@ -339,5 +339,5 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
 
 
 def _refuse_endless_plans(world: World, objective: Objective) -> None:
-    sums = world.model.chain.chance.size * objective.phases
+    sums = world.model.chain.probability.size * objective.phases
     refuse_endless(sums / 10, f"one plan takes {sums:.2g} sums", "shorten the horizon")

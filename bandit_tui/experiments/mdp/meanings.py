@@ -5,12 +5,12 @@ import numpy as np
 from bandit_tui.arrays import Floats
 from bandit_tui.experiments.view_settings import Colours
 from bandit_tui.mdp.known_states import KnownStates
-from bandit_tui.mdp.method import MdpMethod, Snapshot
+from bandit_tui.mdp.method import MdpMethod, MdpSnapshot
 from bandit_tui.mdp.planner import Planner
 from bandit_tui.mdp.world import World
 
 
-def colour_meanings(world: World, method: MdpMethod, last: Snapshot) -> list[Colours]:
+def colour_meanings(world: World, method: MdpMethod, last: MdpSnapshot) -> list[Colours]:
     """What the method has to show by its last snapshot, beginning with what suits it best."""
     if isinstance(method, Planner):
         return ["value", "error"]
@@ -23,7 +23,7 @@ def colour_meanings(world: World, method: MdpMethod, last: Snapshot) -> list[Col
     return choices
 
 
-def own_values(now: Snapshot) -> Floats:
+def own_values(now: MdpSnapshot) -> Floats:
     """What the method takes each state to be worth: its estimate, or else one of its limits."""
     for values in (now.estimate, now.lower):
         if np.isfinite(values).any():
@@ -31,7 +31,7 @@ def own_values(now: Snapshot) -> Floats:
     return now.upper
 
 
-def amounts_of(colours: Colours, now: Snapshot, best: Floats) -> Floats:
+def amounts_of(colours: Colours, now: MdpSnapshot, best: Floats) -> Floats:
     """By state, the number that its colour stands for. `best` is V*."""
     if colours == "known":
         return now.known

@@ -10,7 +10,7 @@ from bandit_tui.arrays import Array, Bools, Floats, Ints
 from bandit_tui.experiments.halting import RunResults, Runs
 from bandit_tui.experiments.margins import margin
 from bandit_tui.experiments.stats import Estimate, Moments
-from bandit_tui.mdp.method import Snapshot
+from bandit_tui.mdp.method import MdpSnapshot
 
 Curve = Literal["total", "regret"]
 
@@ -18,7 +18,7 @@ Curve = Literal["total", "regret"]
 class MdpFrame(NamedTuple):
     """The watched run at one moment, beside the truth."""
 
-    now: Snapshot
+    now: MdpSnapshot
     # V* by state, as the method sees the states; NaN for a log.
     best: Floats
 

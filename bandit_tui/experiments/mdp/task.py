@@ -117,7 +117,9 @@ def _losses(truth: Truth, end: Conclusion) -> Floats:
     if end.policy is not None:
         return truth.loss(end.policy)
     if end.action is not None:
-        return np.asarray(truth.gaps[-1][:, end.action] / (truth.objective.mass * truth.model.span))
+        return np.asarray(
+            truth.gaps[-1][:, end.action] / (truth.objective.effective_horizon * truth.model.span)
+        )
     return np.full((len(truth.values), len(end.samples)), np.nan)
 
 
@@ -125,7 +127,9 @@ def _at_stake(truth: Truth, end: Conclusion) -> Floats:
     """For each state, the most that any answer could lose there."""
     if end.action is None:
         return truth.at_stake
-    return np.asarray(truth.gaps[-1].max(axis=1) / (truth.objective.mass * truth.model.span))
+    return np.asarray(
+        truth.gaps[-1].max(axis=1) / (truth.objective.effective_horizon * truth.model.span)
+    )
 
 
 def _claimed_state(method: MdpMethod, world: World, end: Conclusion, losses: Floats) -> Ints:

@@ -57,7 +57,9 @@ class BayesianVpi(InEpochs, name="bayesian-vpi"):
         return Why(move, super().why(at).stop)
 
     def numbers_per_run(self, world: World, setting: Setting) -> int:
-        drawn = self.samples * max(drawn_numbers(world, setting), world.model.chain.chance.size)
+        drawn = self.samples * max(
+            drawn_numbers(world, setting), world.model.chain.probability.size
+        )
         return max(super().numbers_per_run(world, setting), drawn)
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:

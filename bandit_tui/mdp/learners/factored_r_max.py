@@ -83,8 +83,8 @@ class FactoredRMax(Optimistic[FactoredMemory], name="factored-r-max"):
         m.known = np.where(m.uses.max(axis=2)[..., None], filled[:, None], 1).min(axis=0)
         changed = np.asarray(fresh.any(axis=0) | (m.plans == 0))
         for run in np.flatnonzero(changed):
-            chance = m.ring.transitions(m.chances[:, run])
-            frozen = m.frozen[:, :, run] = ~np.isnan(chance.sum(axis=2))
-            m.models.chance[..., run] = np.where(frozen[:, :, None], chance, 0)
+            probability = m.ring.transitions(m.chances[:, run])
+            frozen = m.frozen[:, :, run] = ~np.isnan(probability.sum(axis=2))
+            m.models.probability[..., run] = np.where(frozen[:, :, None], probability, 0)
             m.reward[:, :, run] = np.where(frozen, m.ring.unit_rewards(), 0)
         return changed

@@ -40,7 +40,7 @@ class Glie(InEpochs, name="glie"):
         return solve(models, reward, m.setting.objective)
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        each = forecasts.plan(world, setting, runs, world.model.chain.chance.size)
+        each = forecasts.plan(world, setting, runs, world.model.chain.probability.size)
         return 1.5 * each * forecasts.growths(setting, self.growth)
 
     def why(self, at: Situation) -> Why:

@@ -53,7 +53,7 @@ class Mbie(InEpochs, name="mbie"):
         return optimistic_plan(models, richest, radius, m.setting.objective, guess)
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        each = forecasts.plan(world, setting, runs, 8 * world.model.chain.chance.size)
+        each = forecasts.plan(world, setting, runs, 8 * world.model.chain.probability.size)
         return 4 * each * forecasts.growths(setting, self.growth)
 
     def why(self, at: Situation) -> Why:

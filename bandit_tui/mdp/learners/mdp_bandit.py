@@ -9,7 +9,7 @@ from bandit_tui.mdp.method import (
     Batch,
     Guarantee,
     MdpMethod,
-    Runner,
+    MdpRunner,
     Setting,
     Situation,
     refuse_endless,
@@ -62,7 +62,7 @@ class MdpBandit(MdpMethod, name="mdp-bandit"):
         work = (
             setting.objective.phases**2
             / 2
-            * (setting.states * world.model.chain.chance.size + 5000)
+            * (setting.states * world.model.chain.probability.size + 5000)
         )
         refuse_endless(
             work, f"it needs {samples:.2g} samples", "use fewer states or a shorter horizon"
@@ -70,7 +70,7 @@ class MdpBandit(MdpMethod, name="mdp-bandit"):
 
     def seconds(self, world: World, setting: Setting, runs: int) -> float:
         rollout_steps = setting.objective.phases**2 / 2
-        return 4e-8 * runs * rollout_steps * setting.states * world.model.chain.chance.size
+        return 4e-8 * runs * rollout_steps * setting.states * world.model.chain.probability.size
 
     def why(self, at: Situation) -> Why:
         move = "Each state is a bandit: to pull an action is to simulate a rollout from it."
@@ -84,9 +84,9 @@ class MdpBandit(MdpMethod, name="mdp-bandit"):
         )
 
     def group_size(self, world: World, setting: Setting) -> int:
-        return runs_together(setting.states * world.model.chain.chance.size)
+        return runs_together(setting.states * world.model.chain.probability.size)
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return BanditSimulation(self.method, self._goal(setting), world, setting, batch)
 
 

@@ -8,7 +8,7 @@ from bandit_tui.arrays import Array, Ints
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.known_states import transition_leverage
 from bandit_tui.mdp.learners.r_max import Optimistic
-from bandit_tui.mdp.method import Batch, Guarantee, Runner, Setting
+from bandit_tui.mdp.method import Batch, Guarantee, MdpRunner, Setting
 from bandit_tui.mdp.world import World
 from bandit_tui.mdp.worlds.line import Line
 from bandit_tui.params import param
@@ -57,7 +57,7 @@ class MetricRMax(Optimistic, name="metric-r-max"):
     def least_samples(self, world: World, setting: Setting) -> float:
         return Optimistic.least_samples(self._with_m(world, setting), world, setting)
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return Optimistic.runner(self._with_m(world, setting), world, setting, batch)
 
     def certified_loss(self, world: World, setting: Setting) -> float:

@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.mdp.exact import backup, improve
 from bandit_tui.mdp.method import Situation
 from bandit_tui.mdp.model import NEARLY_AVERAGE, Mdp, Objective
-from bandit_tui.mdp.planner import Planner, Sweep, solved_on_average
+from bandit_tui.mdp.planner import Iteration, Planner, solved_on_average
 from bandit_tui.pac.why import Why
 
 
@@ -21,12 +21,12 @@ class PolicyIteration(Planner, name="policy-iteration"):
     has_horizon: ClassVar[bool] = False
     unit: ClassVar[str] = "policy"
 
-    def sweep(self, model: Mdp, objective: Objective, last: Sweep) -> Sweep:
+    def sweep(self, model: Mdp, objective: Objective, last: Iteration) -> Iteration:
         if objective.average:
             sweep = self.sweep(model, NEARLY_AVERAGE, last)
             if sweep.solved:
                 return solved_on_average(model, sweep.number, sweep.policy)
-            gains = sweep.returns / NEARLY_AVERAGE.mass
+            gains = sweep.returns / NEARLY_AVERAGE.effective_horizon
             return sweep._replace(returns=gains, lower=gains)
         policy = last.policy
         if not last.number:
@@ -34,8 +34,8 @@ class PolicyIteration(Planner, name="policy-iteration"):
             policy = backup(model.chain, model.excess, objective.gamma, best_rewards)[0][None]
         (returns, _), better = improve(model.chain, model.excess, objective, policy)
         if better is None:
-            return Sweep(last.number + 1, policy, returns, returns, returns, solved=True)
-        return Sweep(last.number + 1, better, returns, returns, np.full_like(returns, np.nan))
+            return Iteration(last.number + 1, policy, returns, returns, returns, solved=True)
+        return Iteration(last.number + 1, better, returns, returns, np.full_like(returns, np.nan))
 
     def why(self, at: Situation) -> Why:
         move = "It evaluates its policy exactly, then makes it greedy on those values."

@@ -39,7 +39,11 @@ class QLearning(Learner[QMemory], name="q-learning"):
     def start(self, m: QMemory) -> None:
         m.q, m.tie_breaks = m.table(self.initial), m.rng.random(m.seen.tries.shape)
         m.q[~m.allowed] = -np.inf
-        m.discount = 1 - 1 / m.setting.objective.mass if self.discount is None else self.discount
+        m.discount = (
+            1 - 1 / m.setting.objective.effective_horizon
+            if self.discount is None
+            else self.discount
+        )
 
     def act(self, m: QMemory) -> Ints:
         return m.explore(m.best(m.options(m.q, m.state)), self.epsilon)
@@ -67,7 +71,7 @@ class QLearning(Learner[QMemory], name="q-learning"):
         return Why(f"{move}.", super().why(at).stop)
 
     def estimate(self, m: QMemory, run: int) -> Floats:
-        per_step = m.q[:, :, run].max(axis=1) / m.setting.objective.mass
+        per_step = m.q[:, :, run].max(axis=1) / m.setting.objective.effective_horizon
         return np.asarray((per_step - m.low) / (m.high - m.low))
 
 

@@ -6,7 +6,15 @@ import numpy as np
 from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.mdp.confidence import OpenSets, Sets
 from bandit_tui.mdp.memory import Experience
-from bandit_tui.mdp.method import Batch, Conclusion, Guarantee, Runner, Setting, Situation, Snapshot
+from bandit_tui.mdp.method import (
+    Batch,
+    Conclusion,
+    Guarantee,
+    MdpRunner,
+    MdpSnapshot,
+    Setting,
+    Situation,
+)
 from bandit_tui.mdp.model_based import Replanning, ScheduleMemory
 from bandit_tui.mdp.planning import solve
 from bandit_tui.mdp.world import World
@@ -53,7 +61,7 @@ class Robust(Replanning, name="robust"):
     def seconds(self, world: World, setting: Setting, runs: int) -> float:
         return super().seconds(world, setting, runs) if world.known else 0.0
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         if isinstance(world, MdpLog):
             return LogReading(world, setting)
         return super().runner(world, setting, batch)
@@ -98,14 +106,14 @@ def _findings(
     return findings
 
 
-class LogReading(Runner):
+class LogReading(MdpRunner):
     """Certifies a policy from a user's log. There is no luck in that, so it is one run."""
 
     def __init__(self, world: MdpLog, setting: Setting) -> None:
         self.world, self.setting = world, setting
         self.starts = np.flatnonzero(world.model.start)
         self._conclusion: Conclusion | None = None
-        self._snapshot: Snapshot | None = None
+        self._snapshot: MdpSnapshot | None = None
 
     @property
     def done(self) -> bool:
@@ -132,7 +140,7 @@ class LogReading(Runner):
             findings=_findings(log.seen, sets, lower, self.starts, setting, uniform),
         )
         tries = log.seen.tries[:, :, 0]
-        self._snapshot = Snapshot(
+        self._snapshot = MdpSnapshot(
             samples=log.steps,
             state=int(self.starts[0]),
             known=(tries > 0).mean(axis=1),
@@ -146,7 +154,7 @@ class LogReading(Runner):
             halted=False,
         )
 
-    def snapshot(self) -> Snapshot | None:
+    def snapshot(self) -> MdpSnapshot | None:
         return self._snapshot
 
     def conclusion(self) -> Conclusion:

@@ -5,7 +5,7 @@ import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.errors import InputError
-from bandit_tui.mdp.method import Batch, Guarantee, MdpMethod, Runner, Setting, Situation
+from bandit_tui.mdp.method import Batch, Guarantee, MdpMethod, MdpRunner, Setting, Situation
 from bandit_tui.mdp.simulator import Simulation, runs_together
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.schedule import MOST_SAMPLES
@@ -95,7 +95,7 @@ class SparseSampling(MdpMethod, name="sparse-sampling"):
     def seconds(self, world: World, setting: Setting, runs: int) -> float:
         horizon = setting.objective.phases
         if self.memoised:
-            return 5e-8 * runs * horizon * world.model.chain.chance.size
+            return 5e-8 * runs * horizon * world.model.chain.probability.size
         return 6e-7 * runs * self.samples_to(world, setting, horizon - 1)
 
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
@@ -119,9 +119,9 @@ class SparseSampling(MdpMethod, name="sparse-sampling"):
 
     def group_size(self, world: World, setting: Setting) -> int:
         # One tree has enough nodes to fill numpy's calls.
-        return runs_together(world.model.chain.chance.size) if self.memoised else 1
+        return runs_together(world.model.chain.probability.size) if self.memoised else 1
 
-    def runner(self, world: World, setting: Setting, batch: Batch) -> Runner:
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         simulation = Layers if self.memoised else Tree
         return simulation(self, world, setting, batch)
 
@@ -160,10 +160,10 @@ class Layers(Sampling):
         earned, following, counts = self.expand(np.arange(states), self.width)
         later = np.take_along_axis(self.returns, following.reshape(self.runs, -1), axis=1)
         totals = earned + (counts * later.reshape(counts.shape)).sum(axis=1)
-        options = totals.reshape(self.runs, states, -1) / self.width
-        options[:, ~self.allowed] = -np.inf
-        self.rows.append(options.argmax(axis=2).T)
-        self.returns, self.plans = options.max(axis=2), self.plans + 1
+        q = totals.reshape(self.runs, states, -1) / self.width
+        q[:, ~self.allowed] = -np.inf
+        self.rows.append(q.argmax(axis=2).T)
+        self.returns, self.plans = q.max(axis=2), self.plans + 1
         self.stage = f"depth {self.plans} of {horizon}"
         self.known[:], self.lower = self.plans / horizon, self.returns[self.watched] / horizon
         self.upper = self.lower + 1 - self.plans / horizon

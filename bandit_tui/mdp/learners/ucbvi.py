@@ -67,7 +67,7 @@ class Ucbvi(InEpochs[UcbviMemory], name="ucbvi"):
         return max(super().numbers_per_run(world, setting), table)
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        numbers = world.model.chain.chance.size + 12 * setting.states * setting.actions
+        numbers = world.model.chain.probability.size + 12 * setting.states * setting.actions
         each = 2 * forecasts.backward(world, setting, numbers * runs)
         return each * forecasts.episodes(world, setting)
 

@@ -52,7 +52,7 @@ class Ucrl2(InEpochs, name="ucrl2"):
         return scale_remarks(self.scale, 0.05)
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        each = forecasts.plan(world, setting, runs, 8 * world.model.chain.chance.size)
+        each = forecasts.plan(world, setting, runs, 8 * world.model.chain.probability.size)
         return each * forecasts.growths(setting, 1)
 
     def why(self, at: Situation) -> Why:

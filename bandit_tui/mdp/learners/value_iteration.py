@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.mdp.exact import backup, improve_fully
 from bandit_tui.mdp.method import Setting, Situation, refuse_endless
 from bandit_tui.mdp.model import Mdp, Objective
-from bandit_tui.mdp.planner import Planner, Sweep, solved_on_average
+from bandit_tui.mdp.planner import Iteration, Planner, solved_on_average
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why
 
@@ -35,10 +35,10 @@ class ValueIteration(Planner, name="value-iteration"):
 
     def check(self, world: World, setting: Setting) -> None:
         sweeps = _most_sweeps(setting.objective)
-        work = sweeps * (world.model.chain.chance.size / 100 + 1000)
+        work = sweeps * (world.model.chain.probability.size / 100 + 1000)
         refuse_endless(work, f"it may need {sweeps:,} sweeps", "use policy-iteration")
 
-    def sweep(self, model: Mdp, objective: Objective, last: Sweep) -> Sweep:
+    def sweep(self, model: Mdp, objective: Objective, last: Iteration) -> Iteration:
         if objective.average:
             return self._relative_sweep(model, last)
         actions, returns = backup(model.chain, model.excess, objective.gamma, last.returns)
@@ -48,18 +48,18 @@ class ValueIteration(Planner, name="value-iteration"):
             left = objective.horizon - number
             lower = returns + left * (model.low - model.origin)
             rows = np.vstack([last.policy, actions], dtype=np.int16, casting="unsafe")
-            return Sweep(number, rows, returns, lower, lower + left * model.span, left == 0)
-        change, tail = returns - last.returns, objective.gamma * objective.mass
+            return Iteration(number, rows, returns, lower, lower + left * model.span, left == 0)
+        change, tail = returns - last.returns, objective.gamma * objective.effective_horizon
         lower, upper = returns + tail * change.min(), returns + tail * change.max()
         # Where some state is worth nothing, the limits never meet within a share of its return.
         to_come = np.minimum(upper - lower, tail * abs(change))
         converged = (to_come <= _TOLERANCE * abs(returns)).all()
         if not converged and number < _most_sweeps(objective) + model.chain.states:
-            return Sweep(number, actions[None], returns, lower, upper)
+            return Iteration(number, actions[None], returns, lower, upper)
         policy, (returns, _) = improve_fully(model.chain, model.excess, objective, actions[None])
-        return Sweep(number, policy, returns, returns, returns, solved=True)
+        return Iteration(number, policy, returns, returns, returns, solved=True)
 
-    def _relative_sweep(self, model: Mdp, last: Sweep) -> Sweep:
+    def _relative_sweep(self, model: Mdp, last: Iteration) -> Iteration:
         bias = np.zeros(model.chain.states) if last.bias is None else last.bias
         actions, backed_up = backup(model.chain, model.excess, 1, bias)
         # The gain lies between the least and the most that a backup adds to any state.
@@ -69,7 +69,7 @@ class ValueIteration(Planner, name="value-iteration"):
         # Going only half way lets a periodic chain converge.
         bias = bias + added / 2
         lower, upper = np.full_like(bias, added.min()), np.full_like(bias, added.max())
-        return Sweep(number, actions[None], added, lower, upper, bias=bias - bias[0])
+        return Iteration(number, actions[None], added, lower, upper, bias=bias - bias[0])
 
     def why(self, at: Situation) -> Why:
         move = "Each sweep backs up every state's value, and so looks one step further ahead."

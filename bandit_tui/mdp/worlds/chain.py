@@ -1,4 +1,4 @@
-from bandit_tui.mdp.building import MAX_STATES, Outcome, from_outcomes
+from bandit_tui.mdp.building import MAX_STATES, Transition, from_outcomes
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import World
 from bandit_tui.params import param
@@ -21,8 +21,8 @@ class ChainWorld(World, name="chain"):
         last, table = self.states - 1, []
         for state in range(self.states):
             ahead, prize = min(state + 1, last), 10 if state == last else 0
-            forward = [Outcome(1 - self.slip, ahead, prize), Outcome(self.slip, 0, 2)]
-            back = [Outcome(self.slip, ahead, prize), Outcome(1 - self.slip, 0, 2)]
+            forward = [Transition(1 - self.slip, ahead, prize), Transition(self.slip, 0, 2)]
+            back = [Transition(self.slip, ahead, prize), Transition(1 - self.slip, 0, 2)]
             table.append([forward, back])
         return from_outcomes(table)
 

@@ -1,4 +1,4 @@
-from bandit_tui.mdp.building import Outcome
+from bandit_tui.mdp.building import Transition
 from bandit_tui.mdp.maze import Maze
 
 
@@ -13,11 +13,11 @@ class Cliff(Maze, name="cliff"):
     def rows(self) -> list[str]:
         return ["............", "............", "............", "SCCCCCCCCCCG"]
 
-    def outcomes(self, state: int, action: int) -> list[Outcome]:
+    def outcomes(self, state: int, action: int) -> list[Transition]:
         next_state = self.neighbours[state][action]
         if self.cells[next_state] == "C":
-            return [Outcome(1, self.cells.index("S"), -100)]
-        return [Outcome(1, next_state, -1)]
+            return [Transition(1, self.cells.index("S"), -100)]
+        return [Transition(1, next_state, -1)]
 
     def is_terminal(self, cell: str) -> bool:
         # Nobody ever stands on the cliff, so there is nothing to learn or to choose there.

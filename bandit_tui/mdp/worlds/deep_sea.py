@@ -3,7 +3,7 @@ from functools import cached_property
 import numpy as np
 
 from bandit_tui.arrays import Ints, stream
-from bandit_tui.mdp.building import Outcome, from_outcomes
+from bandit_tui.mdp.building import Transition, from_outcomes
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import Layout, World
 from bandit_tui.params import param
@@ -40,13 +40,13 @@ class DeepSea(World, name="deep-sea"):
         for row in range(self.size):
             for column in range(row + 1):
                 treasure = 1 if column == self.size - 1 else 0
-                left = [Outcome(1, self.state_at(row + 1, max(column - 1, 0)))]
-                right = [Outcome(1, self.state_at(row + 1, column + 1), treasure - cost)]
+                left = [Transition(1, self.state_at(row + 1, max(column - 1, 0)))]
+                right = [Transition(1, self.state_at(row + 1, column + 1), treasure - cost)]
                 if self.rightward[self.state_at(row, column)] == 1:
                     table.append([left, right])
                 else:
                     table.append([right, left])
-        table.append([[Outcome(1, self.end)]] * 2)
+        table.append([[Transition(1, self.end)]] * 2)
         return from_outcomes(table, 0, np.arange(self.end + 1) == self.end)
 
     @property

@@ -1,4 +1,4 @@
-from bandit_tui.mdp.building import MAX_STATES, Outcome, from_outcomes
+from bandit_tui.mdp.building import MAX_STATES, Transition, from_outcomes
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import World
 from bandit_tui.params import param
@@ -25,8 +25,8 @@ class Forest(World, name="forest"):
             else:
                 shade, timber = 0, min(age, 1)
             older = min(age + 1, oldest)
-            wait = [Outcome(1 - self.fire, older, shade), Outcome(self.fire, 0, shade)]
-            cut = [Outcome(1, 0, timber)]
+            wait = [Transition(1 - self.fire, older, shade), Transition(self.fire, 0, shade)]
+            cut = [Transition(1, 0, timber)]
             table.append([wait, cut])
         return from_outcomes(table)
 

@@ -1,7 +1,7 @@
 import re
 
 from bandit_tui.errors import InputError, quoted
-from bandit_tui.mdp.building import Outcome
+from bandit_tui.mdp.building import Transition
 from bandit_tui.mdp.maze import Maze
 from bandit_tui.params import param
 
@@ -26,7 +26,7 @@ def _read_map(raw: object) -> str:
     return "/".join(rows)
 
 
-class Grid(Maze, name="grid"):
+class GridWorld(Maze, name="grid"):
     """A maze drawn as text. Each step taken on a goal pays 1, and a hole is never left."""
 
     map: str = param(
@@ -42,11 +42,11 @@ class Grid(Maze, name="grid"):
     def rows(self) -> list[str]:
         return self.map.split("/")
 
-    def outcomes(self, state: int, action: int) -> list[Outcome]:
+    def outcomes(self, state: int, action: int) -> list[Transition]:
         outcomes = []
         for turn, chance in ((0, 1 - self.slip), (1, self.slip / 2), (-1, self.slip / 2)):
             next_state = self.neighbours[state][(action + turn) % 4]
-            outcomes.append(Outcome(chance, next_state, self.reward(state, next_state)))
+            outcomes.append(Transition(chance, next_state, self.reward(state, next_state)))
         return outcomes
 
     def reward(self, state: int, next_state: int) -> float:
@@ -56,7 +56,7 @@ class Grid(Maze, name="grid"):
         return cell == "H"
 
 
-class FrozenLake(Grid, name="frozen-lake"):
+class FrozenLake(GridWorld, name="frozen-lake"):
     """Slippery ice with holes. Reaching the goal pays 1, once.
 
     The default is the four-by-four map of OpenAI Gym (Brockman and others, 2016).

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bandit_tui.errors import InputError, quoted, unknown
-from bandit_tui.mdp.building import Outcome, from_outcomes
+from bandit_tui.mdp.building import Transition, from_outcomes
 from bandit_tui.mdp.maze import maze_budget
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import Layout, World
@@ -131,11 +131,11 @@ def _make(name: str) -> Any:
 def _model(env: Any) -> Mdp:
     """P[s][a] lists (chance, next state, reward, whether the episode ends)."""
     states, actions = len(env.P), len(env.P[0])
-    table: list[list[list[Outcome]]] = [[[] for _ in range(actions)] for _ in range(states)]
+    table: list[list[list[Transition]]] = [[[] for _ in range(actions)] for _ in range(states)]
     terminal = np.zeros(states, bool)
     for state, action in np.ndindex(states, actions):
         for chance, next_state, reward, ends in env.P[state][action]:
-            table[state][action].append(Outcome(chance, int(next_state), reward))
+            table[state][action].append(Transition(chance, int(next_state), reward))
             if ends and chance > 0:
                 terminal[next_state] = True
     return from_outcomes(table, env.initial_state_distrib, terminal)

@@ -108,7 +108,7 @@ def plain_model(seen: Experience, start: int, end: int | None, low: float, high:
     models, reward = seen.estimate()
     states, actions, _ = reward.shape
     return Mdp(
-        chain=Chain(models.chance[..., 0], seen.successor),
+        chain=Chain(models.probability[..., 0], seen.successor),
         paid=low + (high - low) * reward,
         start=np.eye(1, states, start)[0],
         terminal=np.array([state == end for state in range(states)]),

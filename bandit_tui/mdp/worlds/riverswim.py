@@ -2,7 +2,7 @@ from typing import Literal
 
 import numpy as np
 
-from bandit_tui.mdp.building import MAX_STATES, Outcome, from_outcomes
+from bandit_tui.mdp.building import MAX_STATES, Transition, from_outcomes
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import World
 from bandit_tui.params import param
@@ -28,24 +28,24 @@ class RiverSwim(World, name="riverswim"):
         starts = [1, min(2, self.states - 1)]
         return from_outcomes(table, np.bincount(starts, minlength=self.states) / 2)
 
-    def _left(self, state: int) -> list[Outcome]:
+    def _left(self, state: int) -> list[Transition]:
         if state > 0:
-            return [Outcome(1, state - 1)]
-        return [Outcome(1, 0, 0.005 if self.variant == "osband" else 5)]
+            return [Transition(1, state - 1)]
+        return [Transition(1, 0, 0.005 if self.variant == "osband" else 5)]
 
-    def _right(self, state: int) -> list[Outcome]:
+    def _right(self, state: int) -> list[Transition]:
         back, ahead = state - 1, state + 1
         if self.variant == "osband":
             if state == 0:
-                return [Outcome(0.4, state), Outcome(0.6, ahead)]
+                return [Transition(0.4, state), Transition(0.6, ahead)]
             if ahead == self.states:
-                return [Outcome(0.4, back, 1), Outcome(0.6, state, 1)]
-            return [Outcome(0.05, back), Outcome(0.6, state), Outcome(0.35, ahead)]
+                return [Transition(0.4, back, 1), Transition(0.6, state, 1)]
+            return [Transition(0.05, back), Transition(0.6, state), Transition(0.35, ahead)]
         if state == 0:
-            return [Outcome(0.7, state), Outcome(0.3, ahead)]
+            return [Transition(0.7, state), Transition(0.3, ahead)]
         if ahead == self.states:
-            return [Outcome(0.7, back), Outcome(0.3, state, 10_000)]
-        return [Outcome(0.1, back), Outcome(0.6, state), Outcome(0.3, ahead)]
+            return [Transition(0.7, back), Transition(0.3, state, 10_000)]
+        return [Transition(0.1, back), Transition(0.6, state), Transition(0.3, ahead)]
 
     def action_name(self, action: int) -> str:
         return ("left", "right")[action]

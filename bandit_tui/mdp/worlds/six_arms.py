@@ -1,4 +1,4 @@
-from bandit_tui.mdp.building import Outcome, from_outcomes
+from bandit_tui.mdp.building import Transition, from_outcomes
 from bandit_tui.mdp.model import Mdp
 from bandit_tui.mdp.world import World
 
@@ -15,10 +15,12 @@ class SixArms(World, name="six-arms"):
     """
 
     def build(self) -> Mdp:
-        table = [[[Outcome(1 - door, _HUB), Outcome(door, room)] for room, door in _DOORS.items()]]
+        table = [
+            [[Transition(1 - door, _HUB), Transition(door, room)] for room, door in _DOORS.items()]
+        ]
         for room, prize in _PRIZES.items():
             staying = [0, 1, 2, 3, 5] if room == 1 else [room - 1]
-            stay, leave = [Outcome(1, room, prize)], [Outcome(1, _HUB)]
+            stay, leave = [Transition(1, room, prize)], [Transition(1, _HUB)]
             table.append([stay if action in staying else leave for action in range(6)])
         return from_outcomes(table)
 

@@ -10,7 +10,7 @@ from bandit_tui.data import has_verdict, picked_keys, verdict_of
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.mdp.worlds.grid import Grid
+from bandit_tui.mdp.worlds.grid import GridWorld
 from bandit_tui.pac.why import capital
 from bandit_tui.ui.actions import Action, action
 from bandit_tui.ui.commands.studying import at_point
@@ -89,12 +89,12 @@ def draw_maze(state: AppState) -> None:
 
     def begin_blank() -> None:
         experiment = tab.experiment
-        state.change(lambda: replace(experiment, problem=Grid(map=BLANK)), begin)
+        state.change(lambda: replace(experiment, problem=GridWorld(map=BLANK)), begin)
 
     if isinstance(tab.view, DrawingView):
         tab.leave_aside()
         state.say("")
-    elif isinstance(tab.experiment.problem, Grid):
+    elif isinstance(tab.experiment.problem, GridWorld):
         begin()
     else:
         choices = [

@@ -9,7 +9,7 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.mdp.kind import MdpKind
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.world import World
-from bandit_tui.mdp.worlds.grid import Grid
+from bandit_tui.mdp.worlds.grid import GridWorld
 from bandit_tui.views.clicks import Pick, Touch
 from bandit_tui.views.mdp.layout import centred, in_a_row, status_rows
 from bandit_tui.views.mdp.pictures.cells import Cells, draw_grid
@@ -93,7 +93,7 @@ class DrawingView(MdpView):
 
     def press(self, context: MdpContext, key: str) -> ProblemChanges | None:
         world = context.experiment.problem
-        if not isinstance(world, Grid):
+        if not isinstance(world, GridWorld):
             raise InputError("This world is no maze. Press esc to leave the drawing.")
         rows = world.rows
         self.cursor = self._cursor_in(rows, *_MOVES.get(key, (0, 0)))
@@ -106,7 +106,7 @@ class DrawingView(MdpView):
 
     def touch(self, context: MdpContext, first: Touch, now: Touch) -> ProblemChanges | None:
         world = context.experiment.problem
-        if not isinstance(world, Grid):
+        if not isinstance(world, GridWorld):
             return None
         rows = world.rows
         end = divmod(now.item, len(rows[0]))
@@ -124,7 +124,7 @@ class DrawingView(MdpView):
 
     def draw(self, context: MdpContext, width: int, height: int) -> list[Line]:
         world = context.experiment.problem
-        if not isinstance(world, Grid):
+        if not isinstance(world, GridWorld):
             return super().draw(context, width, height)
         scene, inner = self.scene(context), width - 2
         # The same rows with results or without, so that no cell moves from under the mouse.
@@ -138,7 +138,7 @@ class DrawingView(MdpView):
         title = [Span(f"Drawing a maze of {len(cells[0])} × {len(cells)}", "bold")]
         return frame(maze + words, width, height, title, _warning(world), style="accent")
 
-    def _cells(self, context: MdpContext, world: Grid, scene: Scene | None) -> Cells:
+    def _cells(self, context: MdpContext, world: GridWorld, scene: Scene | None) -> Cells:
         marks, cursor = landmarks(context.look), self._cursor_in(world.rows)
         cells = [[marks.get(letter, marks["."]) for letter in row] for row in world.rows]
         if scene:
@@ -162,7 +162,7 @@ class DrawingView(MdpView):
         return in_a_row(entries, width)
 
 
-def _warning(world: Grid) -> Line:
+def _warning(world: GridWorld) -> Line:
     goals = np.array([cell == "G" for cell in world.cells])
     if world.model.reaching(goals)[world.cells.index("S")]:
         return []

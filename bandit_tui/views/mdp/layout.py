@@ -2,7 +2,7 @@
 
 from bandit_tui.views.mdp.pictures import picture_of
 from bandit_tui.views.mdp.pictures.colours import colour_legend
-from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene
+from bandit_tui.views.mdp.pictures.scene import Room, Scene, WorldPicture
 from bandit_tui.views.mdp.status import known_share, status
 from bandit_tui.views.mdp.values import has_values, value_chart
 from bandit_tui.views.numbers import compact, count
@@ -99,7 +99,7 @@ def in_a_row(entries: list[Line], width: int) -> Line:
     return line
 
 
-def _drawn(picture: Picture, width: int, height: int) -> list[Line]:
+def _drawn(picture: WorldPicture, width: int, height: int) -> list[Line]:
     return centred(picture.draw(width, height), width, height)
 
 

@@ -35,7 +35,7 @@ def _trail(run: Watched) -> tuple[int, ...]:
     chain, states = run.world.model.chain, [*passed, run.now.state]
     for index in reversed(range(len(passed))):
         state = states[index]
-        if states[index + 1] not in chain.next_states[state][chain.chance[state] > 0]:
+        if states[index + 1] not in chain.next_states[state][chain.probability[state] > 0]:
             return tuple(passed[index + 1 :])
     return tuple(passed)
 

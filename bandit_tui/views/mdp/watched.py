@@ -11,7 +11,7 @@ from bandit_tui.experiments.mdp.kind import MdpKind
 from bandit_tui.experiments.mdp.record import MdpRecord
 from bandit_tui.mdp.known_states import KnownStates
 from bandit_tui.mdp.learner import Learner
-from bandit_tui.mdp.method import MdpMethod, Snapshot
+from bandit_tui.mdp.method import MdpMethod, MdpSnapshot
 from bandit_tui.mdp.world import World
 from bandit_tui.views.view import ViewContext, VisibleAgent
 
@@ -32,11 +32,11 @@ class Watched(NamedTuple):
     step: int = 0
 
     @property
-    def now(self) -> Snapshot:
+    def now(self) -> MdpSnapshot:
         return _walked_on(self.record, self.at, self.step)
 
     @property
-    def last(self) -> Snapshot:
+    def last(self) -> MdpSnapshot:
         return self.record.frames[-1].now
 
     @property
@@ -94,7 +94,7 @@ class Watched(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def _walked_on(record: MdpRecord, at: int, step: int) -> Snapshot:
+def _walked_on(record: MdpRecord, at: int, step: int) -> MdpSnapshot:
     now = record.frames[at].now
     if not step or (trail := record.frames[at + 1].now.trail) is None:
         return now

@@ -7,11 +7,11 @@ from rich.cells import cell_len
 
 from bandit_tui.mdp.world import World
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, percent, prize, rising
-from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene
+from bandit_tui.views.mdp.pictures.scene import Room, Scene, WorldPicture
 from bandit_tui.views.text import Line, Span, cells, fit, squeeze, window
 
 
-class General(Picture, world=World):
+class General(WorldPicture, world=World):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.marks, self.model = Marks(scene), scene.world.model
@@ -86,7 +86,7 @@ class General(Picture, world=World):
 
     def _reward(self, state: int) -> Line:
         # In a log, an action that was never tried has no outcomes, and no reward to speak of.
-        tried = self.model.chain.chance[state].any(axis=1)
+        tried = self.model.chain.probability[state].any(axis=1)
         if self.model.terminal[state] or not tried.any() or self.scene.run.cover is not None:
             return []
         best = self.model.reward[state, tried].max()
@@ -96,7 +96,7 @@ class General(Picture, world=World):
         action, chain = self.marks.action(state), self.model.chain
         if action is None or self.model.terminal[state] or self.scene.run.cover is not None:
             return []
-        chances = np.bincount(chain.next_states[state, action], chain.chance[state, action])
+        chances = np.bincount(chain.next_states[state, action], chain.probability[state, action])
         if not chances.any():
             return [Span("never tried", "faint")]
         name = squeeze(Span(self.scene.world.state_name(int(chances.argmax()))), width)

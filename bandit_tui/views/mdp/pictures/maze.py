@@ -23,7 +23,7 @@ from bandit_tui.views.mdp.pictures.cells import (
     grid_room,
 )
 from bandit_tui.views.mdp.pictures.colours import Paint, paints, value_decimals
-from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene
+from bandit_tui.views.mdp.pictures.scene import Room, Scene, WorldPicture
 from bandit_tui.views.mdp.watched import Watched
 from bandit_tui.views.numbers import compact
 from bandit_tui.views.text import Line, Span
@@ -57,7 +57,7 @@ def swatch(cell: Cell) -> Line:
     return _entry(mark, cell.name)
 
 
-class MazePicture(Picture, world=(Maze, Gymnasium)):
+class MazePicture(WorldPicture, world=(Maze, Gymnasium)):
     arrow = "→"
 
     def suits(self) -> bool:
@@ -190,9 +190,9 @@ def _best_actions(run: Watched) -> Bools:
         # Frames hold gains, which tell no two actions apart, so ties are shown only at the end.
         best = truth_of(model, objective).gaps[0] == 0
         return np.asarray(best & model.allowed & bool(run.now.halted))
-    options = model.excess + objective.gamma * model.chain.expect(_later_returns(run))
-    best = options.max(axis=1, keepdims=True)
-    return np.asarray(np.isclose(options, best, rtol=1e-10, atol=0) & model.allowed)
+    q = model.excess + objective.gamma * model.chain.expect(_later_returns(run))
+    best = q.max(axis=1, keepdims=True)
+    return np.asarray(np.isclose(q, best, rtol=1e-10, atol=0) & model.allowed)
 
 
 def _later_returns(run: Watched) -> Floats:
@@ -200,7 +200,9 @@ def _later_returns(run: Watched) -> Floats:
     model, objective = run.world.model, run.kind.objective
     final = run.now.halted and not objective.horizon
     source = run.now if final or not run.at else run.record.frames[run.at - 1].now
-    returns = (source.estimate * model.span - (model.origin - model.low)) * objective.mass
+    returns = (
+        source.estimate * model.span - (model.origin - model.low)
+    ) * objective.effective_horizon
     # Late in a long plan, not every sweep has a frame.
     for _ in range(run.now.plans - source.plans - 1):
         _, returns = backup(model.chain, model.excess, objective.gamma, returns)

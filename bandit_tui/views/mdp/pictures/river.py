@@ -7,7 +7,7 @@ from bandit_tui.mdp.worlds.chain import ChainWorld
 from bandit_tui.mdp.worlds.forest import Forest
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, entry, prize
-from bandit_tui.views.mdp.pictures.scene import Picture, Room, Scene, Sheet
+from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
 from bandit_tui.views.numbers import compact
 from bandit_tui.views.text import Line, Span
 
@@ -15,7 +15,7 @@ from bandit_tui.views.text import Line, Span
 _GAP, _NARROWEST, _STRIP = 4, 5, 3
 
 
-class Row(Picture):
+class StateRow(WorldPicture):
     """Boxes, joined by arrows with the chances of the action that leads `onward`."""
 
     onward: ClassVar[int] = 0
@@ -37,7 +37,7 @@ class Row(Picture):
 
     def chance(self, state: int, next_state: int) -> float:
         chain, pair = self.model.chain, (state, self.onward)
-        return float(chain.chance[pair][chain.next_states[pair] == next_state].sum())
+        return float(chain.probability[pair][chain.next_states[pair] == next_state].sum())
 
     def wants(self, most: Room) -> Room:
         strip = _STRIP if len(self._shown(most.width)) < self.scene.states else 0
@@ -77,7 +77,7 @@ class Row(Picture):
         for part in (part for part in order if part in ("boxes", *extras)):
             rows[part] = y
             y += down if part == "boxes" else 1
-        sheet = Sheet(width, min(height, y + strip))
+        sheet = DrawingSheet(width, min(height, y + strip))
         left = (width - len(shown) * (across + gap) + gap) // 2
         places = {state: left + index * (across + gap) for index, state in enumerate(shown)}
         for state, x in places.items():
@@ -96,7 +96,11 @@ class Row(Picture):
         return sheet.lines()
 
     def _state(
-        self, sheet: Sheet, state: int, place: tuple[int, int, int, int], rows: dict[str, int]
+        self,
+        sheet: DrawingSheet,
+        state: int,
+        place: tuple[int, int, int, int],
+        rows: dict[str, int],
     ) -> None:
         x, _, across, down = place
         middle, marks = x + across // 2, self.marks
@@ -111,7 +115,7 @@ class Row(Picture):
             sheet.put(x, rows["time"], *marks.time_bar(state, across + 2))
 
     def _link(
-        self, sheet: Sheet, state: int, place: tuple[int, int, int, int], joined: bool
+        self, sheet: DrawingSheet, state: int, place: tuple[int, int, int, int], joined: bool
     ) -> None:
         x, y, gap, down = place
         middle, upper, shaft = x + gap // 2, y + down // 2 - 1, "─" * (gap - 3)
@@ -126,7 +130,7 @@ class Row(Picture):
             sheet.put(x + 1, upper + 1, Span(f"◀{shaft}", "muted"))
             sheet.centre(middle, upper + 2, Span(_chance(self.chance(state + 1, state), gap)))
 
-    def _returns(self, sheet: Sheet, middles: dict[int, int], y: int) -> None:
+    def _returns(self, sheet: DrawingSheet, middles: dict[int, int], y: int) -> None:
         """The way back from every state to the first."""
         first, last = middles[0], middles[self.last]
         sheet.put(first, y, Span("▲" + "─" * (last - first - 1) + "╯", "muted"))
@@ -136,7 +140,7 @@ class Row(Picture):
             if state != self.last:
                 sheet.put(x, y, Span("┴", "muted"))
 
-    def _strip(self, sheet: Sheet, y: int) -> None:
+    def _strip(self, sheet: DrawingSheet, y: int) -> None:
         """The whole row, small."""
         marks, width = self.marks, sheet.width
         sheet.put(0, y, *marks.walk_line(width))
@@ -163,7 +167,7 @@ def _chance(chance: float, gap: int) -> str:
     return text if len(text) < gap else text.removeprefix("0")[:gap]
 
 
-class River(Row, world=RiverSwim):
+class River(StateRow, world=RiverSwim):
     onward = 1
     falls_to_start = False
 
@@ -177,7 +181,7 @@ class River(Row, world=RiverSwim):
         return "Chances are for swimming right; ↻ is staying put.", "Swimming left always works."
 
 
-class ChainRow(Row, world=ChainWorld):
+class ChainRow(StateRow, world=ChainWorld):
     def prizes(self, state: int, width: int) -> str:
         return {0: "+2 on return", self.last: "+10 to stay"}.get(state, "")
 
@@ -185,7 +189,7 @@ class ChainRow(Row, world=ChainWorld):
         return "Chances are for going forward.", "Going back swaps them."
 
 
-class ForestRow(Row, world=Forest):
+class ForestRow(StateRow, world=Forest):
     def prizes(self, state: int, width: int) -> str:
         wait, cut = self.model.reward[state]
         if wait:

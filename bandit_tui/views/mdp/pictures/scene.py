@@ -12,7 +12,7 @@ from bandit_tui.arrays import Bools, Floats
 from bandit_tui.experiments.mdp.meanings import amounts_of, own_values
 from bandit_tui.experiments.view_settings import Colours
 from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
-from bandit_tui.mdp.method import Snapshot
+from bandit_tui.mdp.method import MdpSnapshot
 from bandit_tui.mdp.planner import Planner
 from bandit_tui.mdp.world import World
 from bandit_tui.views.charts.chart import Look
@@ -40,7 +40,7 @@ class Scene:
         return self.run.world
 
     @property
-    def now(self) -> Snapshot:
+    def now(self) -> MdpSnapshot:
         return self.run.now
 
     @property
@@ -91,17 +91,17 @@ class Room(NamedTuple):
     height: int
 
 
-class Picture(ABC):
-    """Draws worlds. A subclass registers itself: `class River(Picture, world=RiverSwim)`.
+class WorldPicture(ABC):
+    """Draws worlds. A subclass registers itself: `class River(WorldPicture, world=RiverSwim)`.
 
     A world gets the picture of the nearest class among its own and its parents that `suits` it.
     """
 
-    by_world: ClassVar[dict[type[World], list[type["Picture"]]]] = {}
+    by_world: ClassVar[dict[type[World], list[type["WorldPicture"]]]] = {}
 
     def __init_subclass__(cls, world: type[World] | tuple[type[World], ...] = ()) -> None:
         for each in world if isinstance(world, tuple) else (world,):
-            Picture.by_world.setdefault(each, []).append(cls)
+            WorldPicture.by_world.setdefault(each, []).append(cls)
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -128,7 +128,7 @@ class Picture(ABC):
         return []
 
 
-class Sheet:
+class DrawingSheet:
     """For our own symbols, which are one cell wide. What falls outside it is left out."""
 
     def __init__(self, width: int, height: int) -> None:
