@@ -21,7 +21,7 @@ from bandit_tui.experiments.serialize import to_table
 from bandit_tui.experiments.stats import Estimate
 from bandit_tui.figures.played import Played
 from bandit_tui.files import exports
-from bandit_tui.files.destinations import check_destination
+from bandit_tui.files.disk import check_destination
 from bandit_tui.notebook.display import as_html, as_text
 from bandit_tui.notebook.frames import Rows, frame_of, rows_of
 from bandit_tui.notebook.summary import deck_summary, summary

@@ -16,7 +16,7 @@ from bandit_tui.decks.playing import play
 from bandit_tui.errors import InputError, at, quoted
 from bandit_tui.experiments.serialize import Table, merged
 from bandit_tui.files import experiments
-from bandit_tui.files.destinations import inputs_of
+from bandit_tui.files.exports import inputs_of
 from bandit_tui.files.plugins import load_plugin
 from bandit_tui.notebook.frames import with_frame_read
 from bandit_tui.work.runner import Runner, finish, pool_for

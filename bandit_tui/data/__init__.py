@@ -5,14 +5,12 @@ The rest of the program uses only the names here.
 
 from bandit_tui.data import words
 from bandit_tui.data.examples import read_examples
-from bandit_tui.data.frames import table_from_columns
 from bandit_tui.data.logs import read_log, read_model_rows
 from bandit_tui.data.picking import Item, Picking, picked_keys
-from bandit_tui.data.preview import Preview, ask_early
-from bandit_tui.data.progress import reporting
+from bandit_tui.data.preview import Preview, Sample, ask_early, sample_of
 from bandit_tui.data.replays import simulations
-from bandit_tui.data.rewards import read_rewards
-from bandit_tui.data.sampling import Sample, sample_of
+from bandit_tui.data.rewards import read_rewards, table_from_columns
+from bandit_tui.data.sheet import reporting
 from bandit_tui.data.verdict import (
     ArmReading,
     DataVerdict,

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_tui.arrays import Floats, Ints, sum_by
 from bandit_tui.bandits.problems.table import Tally
-from bandit_tui.data.groups import numbered
+from bandit_tui.data.columns import numbered
 from bandit_tui.data.records import Records
 from bandit_tui.errors import InputError
 

@@ -7,11 +7,10 @@ import numpy as np
 from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.data.cells import is_total, spelt
-from bandit_tui.data.groups import groups_of, joined
-from bandit_tui.data.numbers import Numbers
+from bandit_tui.data.columns import Numbers, groups_of, joined
 from bandit_tui.data.records import Records, arms_in, checked, without_blanks
 from bandit_tui.data.sheet import Sheet
-from bandit_tui.data.survey import Column, columns_of, survey
+from bandit_tui.data.survey import ColumnSurvey, columns_of, survey
 from bandit_tui.errors import InputError, quoted
 
 # Floating point counts exactly up to about nine times this.
@@ -19,7 +18,12 @@ MAX_TRIALS = 10**15
 
 
 def from_counts(
-    sheet: Sheet, arm: Column, tried: Column, won: Column, is_counted: bool, problem: RewardTable
+    sheet: Sheet,
+    arm: ColumnSurvey,
+    tried: ColumnSurvey,
+    won: ColumnSurvey,
+    is_counted: bool,
+    problem: RewardTable,
 ) -> Records:
     kept = ~_total_rows(sheet)
     names, arms = arms_in(sheet, arm, kept)

@@ -10,12 +10,12 @@ from bandit_tui.arrays import Floats, Ints, sum_by
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.data import usual
 from bandit_tui.data.cells import read_number
+from bandit_tui.data.columns import groups_of, numbered
 from bandit_tui.data.comparing import MAX_CELLS, Cells, Comparison
-from bandit_tui.data.groups import groups_of, numbered
 from bandit_tui.data.records import Records
 from bandit_tui.data.roles import Roles
 from bandit_tui.data.sheet import Sheet
-from bandit_tui.data.survey import Column
+from bandit_tui.data.survey import ColumnSurvey
 from bandit_tui.errors import InputError
 
 # How often each check may doubt a sound test.
@@ -31,7 +31,7 @@ def about(
     problem: RewardTable,
     roles: Roles,
     comparison: Comparison,
-    others: Sequence[Column],
+    others: Sequence[ColumnSurvey],
 ) -> list[str]:
     """`others` are the columns that have no role, and are not other outcomes."""
     records, doubts = comparison.records, []
@@ -69,7 +69,7 @@ def _code_for_missing(comparison: Comparison) -> float | None:
     return float(negative[0]) if negative.tolist() in ([-99], [-999], [-9999]) else None
 
 
-def _about_column(sheet: Sheet, comparison: Comparison, column: Column, is_log: bool) -> str:
+def _about_column(sheet: Sheet, comparison: Comparison, column: ColumnSurvey, is_log: bool) -> str:
     records, name = comparison.records, column.name or f"column {column.place + 1}"
     if usual.is_weight(name) and column.holds_numbers:
         if not _varies_within_an_arm(records, sheet.cells(column.place)):

@@ -1,24 +1,99 @@
 """Reads a CSV file of features and a label, and notes what it did with each column."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.arrays import Bools, Ints
+from bandit_tui.arrays import Array, Bools, Floats, Ints
 from bandit_tui.bandits.problem import check_size
 from bandit_tui.bandits.problems.classes import Classes, Examples
-from bandit_tui.data import features
-from bandit_tui.data.cells import is_missing, is_number
-from bandit_tui.data.features import MOST_CATEGORIES, Features, mostly_distinct
-from bandit_tui.data.labels import Labels, in_order, note_single_rows
-from bandit_tui.data.numbers import Numbers
+from bandit_tui.data import usual
+from bandit_tui.data.cells import is_missing, is_number, plainly, read_number
+from bandit_tui.data.columns import Labels, Numbers, in_order, note_single_rows
 from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import Ambiguous, InputError, quoted
 
+MOST_CATEGORIES = 50
+_ID_NAME = re.compile(r"(.* )?(id|uuid|guid)|index|row( number)?|unnamed 0|")
+# These name ids only if no two rows share a value.
+_SERIAL_NAME = re.compile(r"(.* )?(no|nr|num|number|code|key|serial)")
 # Rows times features. Every worker holds a copy.
 MAX_CELLS = 10_000_000
 _USUAL_LABELS = {"label", "class", "target", "y", "outcome", "category", "species", "kind"}
+
+
+class Features(NamedTuple):
+    names: list[str]
+    # One array for each name, shaped (rows,).
+    values: list[Array]
+
+
+def is_id_name(name: str) -> bool:
+    """Such as id, user_id or PassengerId, or no name at all, as over a DataFrame's index."""
+    return bool(_ID_NAME.fullmatch(_words(name)))
+
+
+def _words(name: str) -> str:
+    return " ".join(usual.words(name)).lower()
+
+
+def mostly_distinct(distinct: int, rows: int) -> bool:
+    """Whether so many different values are names or measurements, rather than categories."""
+    return distinct > max(10, rows / 2)
+
+
+def holds_numbers(sheet: Sheet, column: int) -> bool:
+    """Whether nearly all its filled cells are numbers, so that any others are slips."""
+    cells = Counter(cell for cell in sheet.sample(column) if not is_missing(cell))
+    numbers = sum(
+        count
+        for cell, count in cells.items()
+        if any(read_number(cell, mark) is not None for mark in ".,")
+    )
+    return numbers > 0.9 * cells.total()
+
+
+def counts_rows(name: str, numbers: Floats) -> bool:
+    """Whether they number the rows. In a file sorted by label, that would give the label away."""
+    steps = np.diff(np.sort(numbers))
+    all_differ = bool((steps >= 1).all())
+    if len(numbers) < 10 or not all_differ or (numbers % 1).any():
+        return False
+    # Deleted rows leave gaps in the count.
+    return bool(_SERIAL_NAME.fullmatch(_words(name)) or np.mean(steps == 1) >= 0.75)
+
+
+def scaled(name: str, numbers: Floats) -> Features:
+    """With mean 0 and sd 1. A missing number takes the mean, and a flag says that it is missing."""
+    missing = np.isnan(numbers)
+    given = numbers[~missing]
+    features = Features([], [])
+    if given.size and given.min() < given.max():
+        standard = np.where(missing, 0, (numbers - given.mean()) / given.std())
+        features.names.append(name)
+        features.values.append(standard.astype(np.float32))
+    if given.size and missing.any():
+        features.names.append(f"{name} is empty")
+        features.values.append(missing)
+    return features
+
+
+def categories(cells: list[str]) -> tuple[list[str], Ints]:
+    """The different texts, whatever their case, commonest first, and each cell's place in them."""
+    texts = {cell: plainly(cell) for cell in set(cells)}
+    counts = Counter(texts[cell] for cell in cells)
+    names = sorted(counts, key=lambda name: (-counts[name], name))
+    place = {name: index for index, name in enumerate(names)}
+    return names, np.array([place[texts[cell]] for cell in cells])
+
+
+def flags(name: str, kinds: list[str], places: Ints) -> Features:
+    """A 0 or 1 for each of the commonest categories. Of only two, one flag tells both."""
+    count = len(kinds) - 1 if len(kinds) <= 2 else min(len(kinds), MOST_CATEGORIES)
+    names = [f"{name} is {kind or 'empty'}" for kind in kinds[:count]]
+    return Features(names, [places == place for place in range(count)])
 
 
 def read_examples(data: bytes, problem: Classes) -> Examples:
@@ -119,11 +194,11 @@ class _Encoder:
         for column, name in enumerate(sheet.names):
             if column == label or (not sheet.sample(column) and not name):
                 continue
-            if features.is_id_name(name):
+            if is_id_name(name):
                 self.done["left out as ids"].append(name or f"column {column + 1}")
             else:
                 self.columns.append(column)
-        self.numeric = [column for column in self.columns if features.holds_numbers(sheet, column)]
+        self.numeric = [column for column in self.columns if holds_numbers(sheet, column)]
         self.numbers = Numbers(sheet, self.numeric, gaps=True)
 
     def encode(self, column: int) -> Features:
@@ -137,11 +212,11 @@ class _Encoder:
     def _numbers(self, column: int) -> Features | None:
         name = self.sheet.names[column]
         numbers = self.numbers.all(column)
-        if any(features.counts_rows(name, rows) for rows in (numbers, numbers[self.labelled])):
+        if any(counts_rows(name, rows) for rows in (numbers, numbers[self.labelled])):
             self.done["left out as ids"].append(name)
             return None
         numbers = numbers[self.labelled]
-        encoded = features.scaled(name, numbers)
+        encoded = scaled(name, numbers)
         if encoded.names:
             self.done["scaled to mean 0 and sd 1"].append(name)
             if empty := int(np.isnan(numbers).sum()):
@@ -150,7 +225,7 @@ class _Encoder:
 
     def _words(self, column: int) -> Features | None:
         name, cells = self.sheet.names[column], self.sheet.cells(column)
-        kinds, places = features.categories([cells[row] for row in np.flatnonzero(self.labelled)])
+        kinds, places = categories([cells[row] for row in np.flatnonzero(self.labelled)])
         empty = int((places == kinds.index("")).sum()) if "" in kinds else 0
         if mostly_distinct(len(kinds), len(places) - empty):
             words = [kind for kind in kinds if not is_missing(kind) and not is_number(kind)]
@@ -170,7 +245,7 @@ class _Encoder:
                     self.done["categories with one row, which may be slips"].append(single)
         if len(kinds) > MOST_CATEGORIES:
             self.done[f"all but the {MOST_CATEGORIES} commonest categories pooled"].append(name)
-        return features.flags(name, kinds, places)
+        return flags(name, kinds, places)
 
     def notes(self) -> list[str]:
         notes = []

@@ -12,9 +12,8 @@ import numpy as np
 
 from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.data import usual
-from bandit_tui.data.features import holds_numbers
-from bandit_tui.data.labels import Labels, in_order
-from bandit_tui.data.numbers import Numbers
+from bandit_tui.data.columns import Labels, Numbers, in_order
+from bandit_tui.data.examples import holds_numbers
 from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import InputError, printable, quoted, unknown
 from bandit_tui.mdp.building import Transition, check_size, from_outcomes

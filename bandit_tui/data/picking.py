@@ -11,12 +11,11 @@ from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import Component, FromCsv
 from bandit_tui.data.cells import is_number, spelt
 from bandit_tui.data.logs import columns_in
-from bandit_tui.data.preview import Preview, preview
+from bandit_tui.data.preview import Preview, Sample, preview
 from bandit_tui.data.rewards import sheet_of
 from bandit_tui.data.roles import roles_in
-from bandit_tui.data.sampling import Sample
 from bandit_tui.data.sheet import Sheet
-from bandit_tui.data.survey import Column, by_measure, columns_of, survey
+from bandit_tui.data.survey import ColumnSurvey, by_measure, columns_of, survey
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.worlds.mdp_log import MdpLog
 
@@ -77,7 +76,7 @@ class Picking:
     problem: FromCsv
     doubt: str
     sheet: Sheet | None = None
-    columns: Sequence[Column] = ()
+    columns: Sequence[ColumnSurvey] = ()
     # Places and roles, the latest first. One that a later one displaces returns if that moves on.
     picks: Sequence[tuple[int, str]] = ()
     # The keys that have been set or asked about, which stay in sight.
@@ -105,7 +104,7 @@ class Picking:
                 taken.add(role)
         return roles
 
-    def _with_role(self, *roles: str) -> list[Column]:
+    def _with_role(self, *roles: str) -> list[ColumnSurvey]:
         return [column for column in self.columns if self.roles.get(column.place) in roles]
 
     @cached_property
@@ -259,7 +258,7 @@ def _check_complete(problem: FromCsv, given: set[str]) -> None:
         raise InputError(f"choose a column for {' and for '.join(missing)}")
 
 
-def _measure(sheet: Sheet, columns: Sequence[Column], role: str) -> str:
+def _measure(sheet: Sheet, columns: Sequence[ColumnSurvey], role: str) -> str:
     """The word that these columns' names share, where each arm has two columns."""
     for measure, arms in by_measure(sheet.names).items():
         if set(arms.values()) == {column.place for column in columns}:

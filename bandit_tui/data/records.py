@@ -7,10 +7,9 @@ import numpy as np
 
 from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.bandits.problems.table import RewardTable
-from bandit_tui.data.labels import Labels, check_arms, in_order, note_single_rows
-from bandit_tui.data.numbers import Numbers
+from bandit_tui.data.columns import Labels, Numbers, check_arms, in_order, note_single_rows
 from bandit_tui.data.sheet import Sheet
-from bandit_tui.data.survey import Column
+from bandit_tui.data.survey import ColumnSurvey
 from bandit_tui.errors import InputError, quoted, unknown
 
 
@@ -39,7 +38,9 @@ class Records(NamedTuple):
         )
 
 
-def arms_in(sheet: Sheet, column: Column, kept: Bools | None = None) -> tuple[list[str], Ints]:
+def arms_in(
+    sheet: Sheet, column: ColumnSurvey, kept: Bools | None = None
+) -> tuple[list[str], Ints]:
     """The arms' names in order, and each row's arm, or -1 if it has none or is not `kept`."""
     labels, parts = Labels(sheet), []
     for block in sheet.each_block():
@@ -58,7 +59,7 @@ def arms_in(sheet: Sheet, column: Column, kept: Bools | None = None) -> tuple[li
     return names, moved[np.concatenate(parts)]
 
 
-def checked(sheet: Sheet, records: Records, arm: Column, what: str) -> Records:
+def checked(sheet: Sheet, records: Records, arm: ColumnSurvey, what: str) -> Records:
     """Refuses a record with no arm, and an arm with no record. Points out an arm with one."""
     if (nameless := records.arm < 0).any():
         row = int(records.row[nameless.argmax()])
@@ -98,7 +99,9 @@ def without_blanks(sheet: Sheet, records: Records, name: str, problem: RewardTab
     return records.only(~blank)._replace(unexplained=0 if problem.blank else share)
 
 
-def from_log(sheet: Sheet, arm: Column, reward: Column, problem: RewardTable) -> Records:
+def from_log(
+    sheet: Sheet, arm: ColumnSurvey, reward: ColumnSurvey, problem: RewardTable
+) -> Records:
     names, arms = arms_in(sheet, arm)
     if problem.pays or reward.is_two_words:
         rewards = _two_words(sheet, reward, problem.pays)
@@ -110,7 +113,7 @@ def from_log(sheet: Sheet, arm: Column, reward: Column, problem: RewardTable) ->
     return checked(sheet, without_blanks(sheet, records, reward.name, problem), arm, "reward")
 
 
-def _two_words(sheet: Sheet, column: Column, pays: str) -> Floats:
+def _two_words(sheet: Sheet, column: ColumnSurvey, pays: str) -> Floats:
     cells = sheet.cells(column.place)
     word_of = {cell: cell.strip().lower() for cell in dict.fromkeys(cells)}
     words = [word for word in dict.fromkeys(word_of.values()) if word]
@@ -130,7 +133,7 @@ def _two_words(sheet: Sheet, column: Column, pays: str) -> Floats:
     return np.array([value[cell] for cell in cells])
 
 
-def from_columns(sheet: Sheet, arms: Sequence[Column], problem: RewardTable) -> Records:
+def from_columns(sheet: Sheet, arms: Sequence[ColumnSurvey], problem: RewardTable) -> Records:
     numbers, parts = Numbers(sheet, [arm.place for arm in arms]), []
     for arm in arms:
         sheet.find(arm.name)  # Refuses a name that two columns have.

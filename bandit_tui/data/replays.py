@@ -1,8 +1,11 @@
-"""The simulations that a reward table opens with, sized to suit its data."""
+"""Simulations of a reward table: those that it opens with, and what a bandit would have earned."""
 
 import math
 from typing import Any
 
+import numpy as np
+
+from bandit_tui.arrays import Floats, stream, sum_by
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import Component
 from bandit_tui.pac.search import usual_epsilon
@@ -11,6 +14,10 @@ from bandit_tui.pac.search import usual_epsilon
 _FEWEST_STEPS, _MOST_STEPS = 100, 20_000
 _TEST_SHARE = 0.3
 _PAC_SAMPLES = 5000
+MOST_ARMS = 50
+_RUNS, _DRAWS = 200, 10
+# It looks at its rewards whenever they have grown by this share.
+_GROWTH = 0.1
 
 
 def simulations(problem: Component, kind: str, steps: int | None = None) -> dict[str, Any]:
@@ -61,3 +68,21 @@ def _halting(problem: RewardTable) -> dict[str, Any]:
         "runs": 50,
         "agents": [{"type": "eb-tc"}, {"type": "kl-lucb"}],
     }
+
+
+def bandit_regret(means: Floats, deviation: float, samples: float) -> float:
+    """The mean regret of Thompson sampling on normal rewards of a known standard deviation.
+
+    A batch's rewards are drawn as one sum, so the time grows with the logarithm of the samples.
+    """
+    rng, shape = stream(0), (len(means), _RUNS)
+    pulls, taken = np.ones(shape), float(len(means))
+    totals = rng.normal(means[:, None], deviation, shape)
+    while taken < samples:
+        batch = min(max(taken * _GROWTH, _DRAWS), samples - taken)
+        draws = rng.normal(totals / pulls, deviation / np.sqrt(pulls), (_DRAWS, *shape))
+        chosen = draws.argmax(axis=1) * _RUNS + np.arange(_RUNS)
+        more = sum_by(chosen, np.full(chosen.shape, batch / _DRAWS), shape)
+        totals += rng.normal(more * means[:, None], deviation * np.sqrt(more))
+        pulls, taken = pulls + more, taken + batch
+    return float((means.max() - means) @ pulls.mean(axis=1))

@@ -1,20 +1,23 @@
 """Reads a reward table: counts, a log with an arm and a reward in each row, or a column per arm."""
 
-from collections.abc import Sequence
+import csv
+import hashlib
+import io
+import math
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from bandit_tui.bandits.problems.table import FileReading, RewardRows, RewardTable
 from bandit_tui.data import doubts, usual
 from bandit_tui.data.cells import first_few
+from bandit_tui.data.columns import check_arms, groups_of, joined
 from bandit_tui.data.comparing import Comparison, compared
 from bandit_tui.data.counts import from_counts, from_wide_counts
-from bandit_tui.data.groups import groups_of, joined
-from bandit_tui.data.labels import check_arms
 from bandit_tui.data.records import Records, from_columns, from_log
 from bandit_tui.data.roles import Roles, roles_in
 from bandit_tui.data.sheet import Sheet
-from bandit_tui.data.survey import Column, columns_of, survey
+from bandit_tui.data.survey import ColumnSurvey, columns_of, survey
 from bandit_tui.errors import Ambiguous, InputError, quoted
 
 
@@ -91,7 +94,7 @@ def _records(sheet: Sheet, roles: Roles, problem: RewardTable) -> tuple[Records,
     return from_counts(sheet, arm, roles.trials, measured, bool(roles.successes), problem), words
 
 
-def _unassigned(sheet: Sheet, roles: Roles, problem: RewardTable) -> Sequence[Column]:
+def _unassigned(sheet: Sheet, roles: Roles, problem: RewardTable) -> Sequence[ColumnSurvey]:
     """The columns with no role, less other outcomes of the test, which are only listed."""
     read = (roles.arm, roles.reward, roles.trials, roles.successes, *roles.arms)
     used = {column.place for column in read if column}
@@ -127,3 +130,25 @@ def _note_giants(sheet: Sheet, comparison: Comparison) -> None:
             words = f"the 3 largest of the {rows:,} rewards of {quoted(name)} make {share:.0%}"
             sheet.notes.append(f"{words} of its total")
             return
+
+
+def table_from_columns(columns: Mapping[str, Iterable[object]], /, **params: object) -> RewardTable:
+    """The table that a CSV file of these columns would give. None and NaN are empty cells.
+
+    `params` are the table's own, such as `arm` and `reward`. The table has no path.
+    """
+    problem = RewardTable().edit(**params)
+    cells = [[_cell(value) for value in column] for column in columns.values()]
+    if len({len(column) for column in cells}) > 1:
+        raise InputError("the columns differ in length; fill the shorter ones with None")
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows(zip(*cells, strict=True))
+    raw = text.getvalue().encode()
+    rows = read_rewards(raw, problem.edit(header=1))
+    return problem.attach(rows, hashlib.sha256(raw).hexdigest())
+
+
+def _cell(value: object) -> object:
+    return None if isinstance(value, float | np.floating) and math.isnan(value) else value

@@ -10,7 +10,7 @@ from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.data import usual
 from bandit_tui.data.cells import is_summary, spelt
 from bandit_tui.data.sheet import Sheet
-from bandit_tui.data.survey import Column, by_measure, columns_of, survey
+from bandit_tui.data.survey import ColumnSurvey, by_measure, columns_of, survey
 from bandit_tui.errors import InputError
 
 _SHAPES = (
@@ -22,13 +22,13 @@ _SHAPES = (
 class Roles(NamedTuple):
     """The columns that are read. What it lacks tells a table's shape."""
 
-    arm: Column | None = None
+    arm: ColumnSurvey | None = None
     # Beside `trials`, a reward is their total.
-    reward: Column | None = None
-    trials: Column | None = None
-    successes: Column | None = None
+    reward: ColumnSurvey | None = None
+    trials: ColumnSurvey | None = None
+    successes: ColumnSurvey | None = None
     # In a table with a column for each arm.
-    arms: tuple[Column, ...] = ()
+    arms: tuple[ColumnSurvey, ...] = ()
     # With two columns for each arm, as in a_views and a_clicks: the trials' and successes' names.
     measures: tuple[str, ...] = ()
     # Why these are only a guess. It is empty if the file is plain, or the user has said enough.
@@ -44,15 +44,17 @@ class Roles(NamedTuple):
         return {key: column.name for key, column in named.items() if column}
 
 
-def _called(columns: Sequence[Column], is_usual: Callable[[str], bool]) -> list[Column]:
+def _called(columns: Sequence[ColumnSurvey], is_usual: Callable[[str], bool]) -> list[ColumnSurvey]:
     return [column for column in columns if is_usual(column.name)]
 
 
-def _only(columns: Sequence[Column]) -> Column | None:
+def _only(columns: Sequence[ColumnSurvey]) -> ColumnSurvey | None:
     return columns[0] if len(columns) == 1 else None
 
 
-def _likeliest(columns: Sequence[Column], is_usual: Callable[[str], bool]) -> Column | None:
+def _likeliest(
+    columns: Sequence[ColumnSurvey], is_usual: Callable[[str], bool]
+) -> ColumnSurvey | None:
     """The first with a usual word in its name, or else the last."""
     named = [c for c in columns if any(map(is_usual, usual.words(c.name)))]
     return next(iter(named or reversed(columns)), None)
@@ -85,7 +87,7 @@ def roles_in(sheet: Sheet, problem: RewardTable) -> Roles:
     return roles
 
 
-def _refuse_other_shapes(columns: list[Column], named: dict[str, Column]) -> None:
+def _refuse_other_shapes(columns: list[ColumnSurvey], named: dict[str, ColumnSurvey]) -> None:
     first = columns[0]
     if any(map(usual.is_trials, first.cells)) and any(map(usual.is_successes, first.cells)):
         raise InputError(f"its arms run across the page, beside {first}; {_SHAPES}")
@@ -95,11 +97,13 @@ def _refuse_other_shapes(columns: list[Column], named: dict[str, Column]) -> Non
         raise InputError(f"{means[0].name} sums up samples that are not in the file; {_SHAPES}")
 
 
-def _could_be_arms(columns: Sequence[Column]) -> list[Column]:
+def _could_be_arms(columns: Sequence[ColumnSurvey]) -> list[ColumnSurvey]:
     return [c for c in columns if c.could_name_arms and len(c.cells) > 1]
 
 
-def _arm(free: list[Column], named: dict[str, Column]) -> tuple[Column | None, bool]:
+def _arm(
+    free: list[ColumnSurvey], named: dict[str, ColumnSurvey]
+) -> tuple[ColumnSurvey | None, bool]:
     """The column of arms, and whether that is beyond doubt."""
     if "arm" in named:
         return named["arm"], True
@@ -118,7 +122,9 @@ def _arm(free: list[Column], named: dict[str, Column]) -> tuple[Column | None, b
     return _likeliest((texts or ids or others)[::-1], usual.is_arm), False
 
 
-def _measured(free: list[Column], arm: Column | None, named: dict[str, Column]) -> Roles:
+def _measured(
+    free: list[ColumnSurvey], arm: ColumnSurvey | None, named: dict[str, ColumnSurvey]
+) -> Roles:
     """With the column of rewards, or those of counts."""
     numbers = [column for column in free if column.could_be_rewards]
     trials = named.get("trials") or _likeliest(_called(numbers, usual.is_trials), usual.is_trials)
@@ -159,7 +165,7 @@ def _measured(free: list[Column], arm: Column | None, named: dict[str, Column]) 
     return Roles(arm, measure, trials, doubt=doubt)
 
 
-def _wide(columns: list[Column], problem: RewardTable) -> Roles | None:
+def _wide(columns: list[ColumnSurvey], problem: RewardTable) -> Roles | None:
     """Two measures that every arm has, of which one could count the other's successes."""
     names = [column.name for column in columns]
     if problem.trials and problem.successes:
@@ -192,7 +198,7 @@ def _wide(columns: list[Column], problem: RewardTable) -> Roles | None:
     return Roles(measures=(tried, won), doubt=doubt)
 
 
-def _per_arm(columns: list[Column]) -> Roles | None:
+def _per_arm(columns: list[ColumnSurvey]) -> Roles | None:
     """If all its columns but ids, remarks and the rows' names could be arms."""
     arms, is_alone = [], len(columns) == 1
     for column in columns:
@@ -216,7 +222,7 @@ def _per_arm(columns: list[Column]) -> Roles | None:
     return Roles(arms=tuple(arms), doubt=doubt)
 
 
-def _numbers_rows(column: Column) -> bool:
+def _numbers_rows(column: ColumnSurvey) -> bool:
     """Whether it looks like row numbers. The weaker the sign, the more rows it needs."""
     if column.repeats or not all(cell.isdecimal() for cell in column.cells):
         return False

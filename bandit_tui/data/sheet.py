@@ -3,7 +3,9 @@
 import csv
 import gc
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -12,15 +14,39 @@ import numpy as np
 
 from bandit_tui.components import FromCsv
 from bandit_tui.data.cells import count_filled, first_few, is_summary, is_total, spelt
-from bandit_tui.data.header import find_header
-from bandit_tui.data.progress import report
-from bandit_tui.data.text import NOT_TEXT, SAVE_AS_UTF_8, encoding_of, may_be_garbled, separator_of
+from bandit_tui.data.layout import (
+    NOT_TEXT,
+    SAVE_AS_UTF_8,
+    encoding_of,
+    find_header,
+    may_be_garbled,
+    separator_of,
+)
 from bandit_tui.errors import Ambiguous, InputError, quoted
 
+_listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", default=None)
 MAX_COLUMNS = 10_100
 _BLOCK_CELLS = 50_000
 # The share of the reading that goes to splitting the file into cells.
 _SPLITTING = 0.6
+
+
+@contextmanager
+def reporting(listener: Callable[[float], None]) -> Iterator[None]:
+    """Call `listener` with the share done, from 0 to 1, of any table that this thread reads.
+
+    It is called many times a second, and may raise an exception to stop the reading.
+    """
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def _report(share: float) -> None:
+    if listener := _listener.get():
+        listener(share)
 
 
 class Block(NamedTuple):
@@ -51,7 +77,7 @@ class Sheet:
     """`wanted` are column names that mark the header."""
 
     def __init__(self, data: bytes, wanted: Sequence[str], problem: FromCsv) -> None:
-        report(0)
+        _report(0)
         self.encoding = encoding_of(data)
         self.decimal = {"point": ".", "comma": ","}.get(problem.decimal, "")
         # What was left out, for the user to know.
@@ -95,7 +121,7 @@ class Sheet:
             self._even_out(start, rows)
             self.blocks.append(Block.of(start, rows))
             start += len(rows)
-            report(_SPLITTING * file.tell() / len(data))
+            _report(_SPLITTING * file.tell() / len(data))
 
     def _take_header(self, rows: list[list[str]], header: int) -> None:
         if header > len(rows):
@@ -154,7 +180,7 @@ class Sheet:
         """For the one pass whose progress is reported."""
         for done, block in enumerate(self.blocks, 1):
             yield block
-            report(_SPLITTING + (1 - _SPLITTING) * done / len(self.blocks))
+            _report(_SPLITTING + (1 - _SPLITTING) * done / len(self.blocks))
 
     def cells(self, column: int) -> list[str]:
         return [cell for block in self.blocks for cell in block.cells(column)]

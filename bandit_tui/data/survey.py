@@ -13,7 +13,7 @@ from bandit_tui.data.sheet import Sheet
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}")
 
 
-class Column(NamedTuple):
+class ColumnSurvey(NamedTuple):
     place: int
     name: str
     # The different cells in a sample of its rows, and whether any came twice.
@@ -91,12 +91,12 @@ def _may_be_count(cell: str) -> bool:
     return any(value is not None and not value % 1 > 0 for value in values)
 
 
-def survey(sheet: Sheet) -> list[Column]:
+def survey(sheet: Sheet) -> list[ColumnSurvey]:
     columns = []
     for place, name in enumerate(sheet.names):
         sample = sheet.sample(place)
         cells = tuple(dict.fromkeys(sample))
-        columns.append(Column(place, name, cells, len(cells) < len(sample)))
+        columns.append(ColumnSurvey(place, name, cells, len(cells) < len(sample)))
     return columns
 
 

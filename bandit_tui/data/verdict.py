@@ -16,7 +16,7 @@ import numpy as np
 from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.components import Component
-from bandit_tui.data.earnings import MOST_ARMS, bandit_regret
+from bandit_tui.data.replays import MOST_ARMS, bandit_regret
 from bandit_tui.pac.stopping import ArmSample, evidence, grid_for, limit, threshold
 
 DEFAULT_DELTA = 0.05

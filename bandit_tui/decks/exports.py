@@ -11,8 +11,7 @@ from bandit_tui.experiments.serialize import FORMAT
 from bandit_tui.figures.played import Played
 from bandit_tui.files import exports
 from bandit_tui.files.disk import write_bytes
-from bandit_tui.files.exports import Exported
-from bandit_tui.files.tidy import rows_as_csv
+from bandit_tui.files.exports import Exported, rows_as_csv
 
 
 def inputs(deck: Deck, plugins: Iterable[Path]) -> dict[Path, str]:

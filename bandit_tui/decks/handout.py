@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 
 from bandit_tui import data
 from bandit_tui.data import verdict_of
-from bandit_tui.decks.picture import Picture
+from bandit_tui.decks.paper import TerminalPicture, text_blocks
 from bandit_tui.decks.showing import arms_lines, position_of, selected_in, view_of
-from bandit_tui.decks.text_blocks import text_blocks
 from bandit_tui.errors import printable
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.saved_view import usable_view
@@ -41,9 +40,9 @@ _VERDICT_INKS = {Ruling.HOLDS: "#00704F", Ruling.FAILS: _RED}
 class _Page(NamedTuple):
     """The figure, if there is one, takes the room between the head and the foot."""
 
-    head: Sequence[Paragraph | Picture]
+    head: Sequence[Paragraph | TerminalPicture]
     figure: Played | None = None
-    foot: Sequence[Paragraph | Picture] = ()
+    foot: Sequence[Paragraph | TerminalPicture] = ()
 
 
 def handout(title: str, slides: Sequence[Played], answers: bool = True) -> Rendered:
@@ -84,7 +83,7 @@ def _question_page(results: Results) -> _Page:
             Paragraph(experiment.notes.question, 14, above=0.2),
             Paragraph(agents, 11, label="Agents", above=0.3),
             Paragraph(_setting(results), 11, label="Problem"),
-            Picture(arms_lines(experiment, _COLUMNS), _COLUMNS),
+            TerminalPicture(arms_lines(experiment, _COLUMNS), _COLUMNS),
         ]
     )
 
@@ -98,21 +97,25 @@ def _slide_page(slide: Played) -> _Page:
     experiment = results.experiment
     saved, view = usable_view(experiment), view_of(experiment, may_inspect=True)
     if saved.verdict:
-        return _Page([title, Picture(verdict_page(experiment, _COLUMNS), _COLUMNS)])
+        return _Page([title, TerminalPicture(verdict_page(experiment, _COLUMNS), _COLUMNS)])
     head = [title, Paragraph(_setting(results), 8.5, GREY, above=0.04)]
     foot = _verdict(results) + _words(results)
     position, selected = position_of(experiment), selected_in(experiment)
     context = ViewContext(experiment, slide.outcomes, position, selected, Look("light"))
     height = max(_ROWS, view.printed_height(experiment))
-    arms = Picture(arms_lines(experiment, _COLUMNS), _COLUMNS, above=0.15 if saved.arms else 0)
+    arms = TerminalPicture(
+        arms_lines(experiment, _COLUMNS), _COLUMNS, above=0.15 if saved.arms else 0
+    )
     if position == 1 and not (saved.inspect or saved.arms):
         table = _in_figure_colours(view.table(context, _COLUMNS, 3 * height))
-        return _Page(head, slide, [Picture(table, _COLUMNS), *foot])
+        return _Page(head, slide, [TerminalPicture(table, _COLUMNS), *foot])
     if position < 1:
         clock = " ".join(view.clock(context).split())
         judged = " The claims are judged on the finished runs." if experiment.claims else ""
         head.append(Paragraph(f"Paused at {clock}.{judged}", 8.5, above=0.04))
-    return _Page([*head, arms, Picture(view.draw(context, _COLUMNS, height), _COLUMNS), *foot])
+    return _Page(
+        [*head, arms, TerminalPicture(view.draw(context, _COLUMNS, height), _COLUMNS), *foot]
+    )
 
 
 def _in_figure_colours(lines: list[Line]) -> list[Line]:

@@ -16,8 +16,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.serialize import FORMAT, Table, part_table
 from bandit_tui.experiments.shorthand import spelt_table
 from bandit_tui.files import course, data, experiments, toml_text
-from bandit_tui.files.destinations import check_destination
-from bandit_tui.files.disk import read_bytes, write_bytes
+from bandit_tui.files.disk import check_destination, read_bytes, write_bytes
 
 # The byte order mark, which some editors write.
 _MARK = "\ufeff"

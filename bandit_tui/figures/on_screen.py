@@ -10,7 +10,7 @@ from bandit_tui.experiments.halting import Halting
 from bandit_tui.experiments.kind import Job, R
 from bandit_tui.experiments.saved_view import opening_settings
 from bandit_tui.experiments.view_settings import ViewSettings
-from bandit_tui.work.viewing import view_outcomes
+from bandit_tui.work.runner import view_outcomes
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import secrets
 import shutil
 import stat
 import tempfile
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -94,3 +95,18 @@ def write_bytes(path: Path, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
         raise _not_written(path, error) from None
+
+
+def check_destination(path: Path, taken: Mapping[Path, str]) -> None:
+    """Refuse a path that cannot be written, or that is one of `taken` under any name."""
+    check_writable(path)
+    for other, what in taken.items():
+        if _same_file(path, other):
+            raise InputError(f"{path}: this is {what}; choose another name")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:  # One of them is not there yet.
+        return os.path.realpath(one) == os.path.realpath(other)

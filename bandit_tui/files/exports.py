@@ -1,19 +1,23 @@
 """Writes a result, in the form that the file's extension names."""
 
+import csv
+import io
 import json
 import os
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from bandit_tui.errors import InputError
-from bandit_tui.experiments.report import Fields
+from bandit_tui.components import FromFile
+from bandit_tui.errors import InputError, printable
+from bandit_tui.experiments.experiment import Experiment
+from bandit_tui.experiments.report import Fields, Row
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.serialize import to_table
 from bandit_tui.figures.on_screen import OnScreen, saved_screen
 from bandit_tui.files.disk import write_bytes
 from bandit_tui.files.experiments import anchored, portable
-from bandit_tui.files.tidy import tidy_csv
 
 FIGURES = ("png", "svg", "pdf")
 FORMS = ("json", "csv", *FIGURES)
@@ -87,3 +91,36 @@ def try_export(results: Results, path: Path, screen: OnScreen | None = None) -> 
         return Exported(warning=export(results, path, screen=screen))
     except InputError as error:
         return Exported(error=str(error))
+
+
+def _inert(value: object) -> object:
+    """Text that no spreadsheet runs as a formula, and no terminal as a command."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def tidy_csv(results: Results) -> bytes:
+    return rows_as_csv(list(results.csv_rows()))
+
+
+def rows_as_csv(rows: Sequence[Row]) -> bytes:
+    columns = list(dict.fromkeys(key for row in rows for key in row))
+    out = io.StringIO()
+    writer = csv.DictWriter(out, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _inert(value) for key, value in row.items()} for row in rows)
+    return out.getvalue().encode()
+
+
+def inputs_of(
+    experiment: Experiment, plugins: Iterable[Path] = (), source: Path | None = None
+) -> dict[Path, str]:
+    """The files that a run reads, each with what it is. The paths outlast a change of folder."""
+    found = {path.absolute(): "a plugin" for path in plugins}
+    if source:
+        found[source.absolute()] = "the experiment's own file"
+    if isinstance(experiment.problem, FromFile) and experiment.problem.path:
+        found[Path(experiment.problem.path).absolute()] = "the experiment's own data"
+    return found

@@ -13,8 +13,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog
 from bandit_tui.experiments.axes import Owner
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.params import Param, items, show
-from bandit_tui.params.nudging import nudge
+from bandit_tui.params import Param, items, nudge, show
 from bandit_tui.ui.data_files import with_data
 
 

@@ -86,7 +86,7 @@ class Processes(Pool):
     def _attend(self, seat: int) -> None:
         """A thread's work: hand calls to one worker, one at a time."""
         # Imported while the worker starts, so that the first call does not wait for it.
-        import bandit_tui.work.parcels  # noqa: F401
+        import bandit_tui.work.worker  # noqa: F401
 
         while (errand := self._errands.get()) and not self._closed:
             errand(seat)
@@ -94,7 +94,7 @@ class Processes(Pool):
 
     def _ask(self, call: Callable[[], T], future: Future[T], seat: int) -> None:
         """Send a call to a worker and wait for its answer. A worker that fails is replaced."""
-        from bandit_tui.work.parcels import Unpacker, pack_call
+        from bandit_tui.work.worker import Unpacker, pack_call
 
         process, held = self._processes[seat], self._held[seat]
         self._running[future] = process

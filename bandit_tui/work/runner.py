@@ -9,6 +9,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.results import Results
+from bandit_tui.experiments.saved_view import view_jobs
 from bandit_tui.params import Param
 from bandit_tui.work.outcome import Outcome, results_of
 from bandit_tui.work.pools import MAX_WORKERS, Pool, Processes, cores
@@ -105,3 +106,13 @@ def finish(
     """Run one experiment, and close the pool."""
     with closing(Runner(pool)) as runner:
         return runner.finish(experiment, report)
+
+
+def view_outcomes(experiment: Experiment) -> dict[Job, Outcome]:
+    """The finished outcomes of those jobs. For most views there are none."""
+    own = {point.job for point in experiment.points}
+    session = Session(Pool(), 0.25)
+    session.want(job for job in view_jobs(experiment) if job not in own)
+    while session.busy:
+        session.pump(timeout=0.2)
+    return session.outcomes

@@ -10,8 +10,7 @@ from bandit_tui.errors import BugError, InputError
 from bandit_tui.experiments.kind import Job, Task
 from bandit_tui.work.outcome import Outcome
 from bandit_tui.work.pools import Pool
-from bandit_tui.work.sharing import divide
-from bandit_tui.work.slices import Reply, Start, advance
+from bandit_tui.work.tasks import Reply, Start, advance, divide
 
 CACHE_BYTES = 48_000_000
 # Seconds that an unwanted slice may hold a worker before the worker is killed.

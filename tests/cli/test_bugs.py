@@ -14,7 +14,7 @@ from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.results import Results
 from bandit_tui.work.pools import Processes
-from bandit_tui.work.slices import Start, advance
+from bandit_tui.work.tasks import Start, advance
 from tests.helpers import User
 
 SMALL = "-a ucb --runs 5 --steps 20"

@@ -11,7 +11,7 @@ from scipy import stats
 import bandit_tui
 from bandit_tui.bandits.problems.table import RewardTable
 from bandit_tui.data import table_from_columns, words
-from bandit_tui.data.earnings import bandit_regret
+from bandit_tui.data.replays import bandit_regret
 from bandit_tui.data.verdict import verdict_on
 from bandit_tui.errors import Ambiguous, InputError
 from bandit_tui.files.data import attach

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from bandit_tui.bandits.problems.table import RewardTable
-from bandit_tui.data.frames import table_from_columns
-from bandit_tui.data.progress import reporting
+from bandit_tui.data.rewards import table_from_columns
+from bandit_tui.data.sheet import reporting
 from bandit_tui.errors import Ambiguous, InputError
 from bandit_tui.files.data import attach
-from bandit_tui.work.parcels import pack_call
 from bandit_tui.work.pools import Processes
+from bandit_tui.work.worker import pack_call
 from tests.helpers import agents
 
 SUMMARY = "variant,visitors,conversions\nA,10000,200\nB,9000,270\n"

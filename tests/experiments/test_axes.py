@@ -15,7 +15,7 @@ from bandit_tui.experiments.shorthand import command_line
 from bandit_tui.work.pools import Pool
 from bandit_tui.work.runner import finish
 from bandit_tui.work.session import Session
-from bandit_tui.work.sharing import divide
+from bandit_tui.work.tasks import divide
 
 
 def made(problem, *agents, **settings):

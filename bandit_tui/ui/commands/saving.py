@@ -17,8 +17,8 @@ from bandit_tui.experiments.shorthand import command_line
 from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.files import experiments, exports
 from bandit_tui.files.data import seen_from
-from bandit_tui.files.destinations import check_destination, inputs_of
-from bandit_tui.files.disk import expand
+from bandit_tui.files.disk import check_destination, expand
+from bandit_tui.files.exports import inputs_of
 from bandit_tui.ui import deck_files, slides
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.data_files import DataChange

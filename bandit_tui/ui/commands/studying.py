@@ -11,7 +11,7 @@ from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.experiment import Entry, Experiment
 from bandit_tui.experiments.results import Question
 from bandit_tui.experiments.sweep.kind import Sweep
-from bandit_tui.params.nudging import sweep_values
+from bandit_tui.params import sweep_values
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.forms import Field
 from bandit_tui.ui.state import AppState

@@ -1,4 +1,4 @@
-"""One parameter: its type, limits and help, and how text or TOML becomes its value."""
+"""Parameters, each declared once: forms, flags, files and the reference all follow from it."""
 
 import math
 import re
@@ -10,11 +10,72 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from bandit_tui.errors import InputError, quoted, unknown
-from bandit_tui.params.text import items, show
 
 # Generous, yet sums of squares over the longest run stay far from overflow.
 HUGE = 1e12
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_LADDER = [float(f"{digit}e{power}") for power in range(-9, 16) for digit in (1, 2, 5)]
+
+
+def items(raw: object, name: str) -> list[object]:
+    """The members of a list, or of text such as `[0.1, 0.5]` or `0.1 0.5`."""
+    if isinstance(raw, str):
+        return list(_split(raw))
+    if isinstance(raw, Iterable) and not isinstance(raw, dict):
+        return list(raw)
+    raise InputError(f"{name} must be a list such as [0.1, 0.5], not {quoted(raw)}")
+
+
+def _split(text: str) -> list[str]:
+    text = text.strip().removeprefix("[").removesuffix("]").strip()
+    # With semicolons or spaces between values, a comma inside one may be a decimal comma.
+    if ";" in text:
+        separator = r"\s*;\s*"
+    elif " " in text:
+        separator = r",?\s+"
+    else:
+        separator = ","
+    members: list[str] = []
+    for part in re.split(separator, text.rstrip(",")):
+        if "." in part:
+            # Beside a decimal point, a comma can only separate values.
+            members.extend(part.split(","))
+        elif part:
+            members.append(part)
+    return members
+
+
+def show(value: object) -> str:
+    """A value as text that reads back as the same value."""
+    if value is None:
+        return "auto"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {show(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(show, value)) + "]"
+    if isinstance(value, float):
+        short = f"{value:g}"
+        text = short if float(short) == value else repr(value).removesuffix(".0")
+        # 1e+06 becomes 1e6, and 1e-06 becomes 1e-6.
+        return re.sub(r"e\+?(-?)0*", r"e\1", text)
+    return str(value)
+
+
+def glimpse(value: object) -> str:
+    """A value in short, for reading only."""
+    if isinstance(value, list):
+        members = [glimpse(member) for member in value[:10]]
+        if len(value) > 10:
+            members.append("…")
+        return "[" + ", ".join(members) + "]"
+    text = show(value)
+    if isinstance(value, float) and len(text) > 9 and abs(value) < 100:
+        return show(float(f"{value:.4g}"))
+    if len(text) > 60:
+        return f"{text[:25]}…{text[-34:]}"
+    return text
 
 
 @dataclass(frozen=True)
@@ -141,3 +202,50 @@ def param(
     that is not a number, a truth value, text or a list of numbers.
     """
     return Param(default, help, low, high, above, below, step, start, tuple(sweep), when, parse)
+
+
+def nudge(spec: Param, value: object, direction: int) -> object:
+    """The value one arrow press away, where `direction` is 1 or -1."""
+    if spec.type is bool:
+        return not value
+    if spec.choices:
+        place = spec.choices.index(value) + direction
+        return spec.choices[place % len(spec.choices)]
+    if spec.numeric and value is None:
+        return spec.start
+    if spec.numeric and isinstance(value, int | float):
+        return _next_number(spec, value, direction)
+    return value
+
+
+def _next_number(spec: Param, value: float, direction: int) -> float:
+    """Without a `step`, numbers climb 1, 2, 5, 10."""
+    if spec.step:
+        rungs = [round(value + direction * spec.step, 12)]
+    elif spec.allows(0):
+        rungs = [0.0, *(rung for rung in _LADDER if rung >= 0.001)]
+        rungs += [-rung for rung in rungs]
+    else:
+        rungs = _LADDER
+    rungs = [*rungs, spec.low, spec.high]
+    ahead = [rung for rung in rungs if (rung - value) * direction > 0 and spec.allows(rung)]
+    return min(ahead, key=lambda rung: abs(rung - value), default=value)
+
+
+def sweep_values(spec: Param, value: object) -> list[object]:
+    """Values worth sweeping: those declared, or some doublings either side of one beyond them."""
+    if not spec.numeric:
+        return list(spec.choices or (False, True))
+    numbers = list(spec.sweep)
+    middle = spec.default or spec.start
+    if isinstance(value, int | float) and value != 0:
+        middle = value
+        if numbers and not min(numbers) <= value <= max(numbers):
+            numbers = []
+    if not numbers:
+        # A whole number usually sets the size of the work, so it grows less far.
+        powers = range(-3, 3) if spec.type is int else range(-4, 5)
+        numbers = [middle * 2.0**power for power in powers]
+    if spec.type is int:
+        numbers = [round(number) for number in numbers]
+    return [number for number in dict.fromkeys(numbers) if spec.allows(number)]
