@@ -14,7 +14,6 @@ from bandit_tui.experiments.chart_order import (
     COMPARE_REGRET,
     COMPARE_SPREAD,
 )
-from bandit_tui.experiments.compare.framing import Trace, Window, pooled, step_window
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.compare.record import Curves, Metric
 from bandit_tui.experiments.results import Results
@@ -35,6 +34,7 @@ from bandit_tui.figures.page import (
     slot_of,
 )
 from bandit_tui.figures.spread import draw_spread
+from bandit_tui.present.framing import Trace, Window, pooled, step_window
 
 CompareResults = Results[Compare, Bandit, Agent, Curves]
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from bandit_tui.experiments.compare.framing import Trace, Window, fitted_range, framed, smoothed
 from bandit_tui.experiments.view_settings import ViewSettings
 from bandit_tui.figures.page import Keys, line, plain_numbers, wrapped
+from bandit_tui.present.framing import Trace, Window, fitted_range, framed, smoothed
 
 # Per-step curves are averaged down to this many points.
 BINS = 100

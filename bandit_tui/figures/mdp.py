@@ -1,7 +1,6 @@
 """An MDP experiment: one run's world and values, reward and regret, or the samples to halt."""
 
 from bandit_tui.experiments.chart_order import mdp_chart
-from bandit_tui.experiments.compare.framing import LONG_WALK, Trace, step_window
 from bandit_tui.experiments.mdp.kind import MdpKind
 from bandit_tui.experiments.mdp.record import Curve, MdpRecord
 from bandit_tui.experiments.results import Results
@@ -26,6 +25,7 @@ from bandit_tui.figures.values import draw_values, has_values
 from bandit_tui.figures.world import Ending, draw_world, world_height
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.world import World
+from bandit_tui.present.framing import LONG_WALK, Trace, step_window
 
 MdpResults = Results[MdpKind, World, MdpMethod, MdpRecord]
 

@@ -11,7 +11,7 @@ from bandit_tui.experiments.stats import Estimate
 from bandit_tui.experiments.terms import Terms, terms_for
 from bandit_tui.figures.played import Played
 from bandit_tui.notebook.display import Block, Sentence, Table
-from bandit_tui.views.numbers import fixed, places, with_error
+from bandit_tui.present.numbers import fixed, places, with_error
 
 MOST_ROWS = 60
 # Keys of the JSON result. One that no agent has makes no column.

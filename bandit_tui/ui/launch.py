@@ -12,6 +12,7 @@ from bandit_tui.decks.model import Deck
 from bandit_tui.errors import InputError, printable
 from bandit_tui.files.experiments import Source, as_taught, first_lesson, lessons, notes
 from bandit_tui.files.home import Resumed
+from bandit_tui.present.numbers import count
 from bandit_tui.ui import deck_files
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.commands.decks import announce_broken
@@ -22,7 +23,6 @@ from bandit_tui.ui.slide_words import credit_words_to
 from bandit_tui.ui.state import AppState, export_ending
 from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.charts.raster import preload
-from bandit_tui.views.numbers import count
 from bandit_tui.work.session import Session
 
 # Seconds that quitting waits for an export.

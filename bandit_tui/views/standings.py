@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bandit_tui.experiments.verdicts import Rank, Standing
+from bandit_tui.present.numbers import TWO_SE, with_error
 from bandit_tui.views.leaderboard import Row
-from bandit_tui.views.numbers import TWO_SE, with_error
 from bandit_tui.views.text import Line, Span
 
 

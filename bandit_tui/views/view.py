@@ -10,11 +10,11 @@ from typing_extensions import TypeVar
 from bandit_tui.arrays import Array
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.components import Component
-from bandit_tui.experiments.compare.framing import Window
 from bandit_tui.experiments.experiment import Experiment, Point
 from bandit_tui.experiments.kind import A, Job, Kind, P, R
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.view_settings import ViewSettings
+from bandit_tui.present.framing import Window
 from bandit_tui.views.charts.axes import SteadyAxes
 from bandit_tui.views.charts.chart import Look, Series
 from bandit_tui.views.clicks import SelectAgent, Touch

@@ -5,13 +5,13 @@ import pytest
 
 import bandit_tui
 from bandit_tui.experiments.compare.accumulator import CurveAccumulator
-from bandit_tui.experiments.compare.framing import Trace, Window, pooled, smoothed
 from bandit_tui.experiments.compare.timeline import Timeline
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.verdicts import standings
+from bandit_tui.present.framing import Trace, Window, pooled, smoothed
+from bandit_tui.present.numbers import with_error
 from bandit_tui.views.charts.axes import Axis
 from bandit_tui.views.charts.chart import Look, Panel, Series, charts
-from bandit_tui.views.numbers import with_error
 from bandit_tui.views.standings import standing_cell, verdict_words
 from tests.helpers import User
 

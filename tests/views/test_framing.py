@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from bandit_tui.experiments.compare.framing import Trace, Window, fitted_range, framed, step_window
 from bandit_tui.experiments.view_settings import ViewSettings
+from bandit_tui.present.framing import Trace, Window, fitted_range, framed, step_window
 from bandit_tui.views.charts.axes import Axis
 from bandit_tui.views.charts.chart import Fill, Look, Panel, Series, plot
 from bandit_tui.views.labels import shortened

@@ -10,6 +10,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.compare.record import Curves
 from bandit_tui.experiments.halting import Halting, Runs
 from bandit_tui.params import Param
+from bandit_tui.present.numbers import compact, count
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands.studying import at_point, take_to_compare
 from bandit_tui.ui.dialogs import Menu, Option, Prompt
@@ -18,7 +19,6 @@ from bandit_tui.ui.tab import Playback
 from bandit_tui.views.audit.view import AuditView
 from bandit_tui.views.compare.game import GameView
 from bandit_tui.views.compare.inspection import InspectView
-from bandit_tui.views.numbers import compact, count
 from bandit_tui.views.sweep.view import SweepView
 from bandit_tui.views.view import VisibleAgent
 

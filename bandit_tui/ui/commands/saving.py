@@ -19,6 +19,7 @@ from bandit_tui.files import experiments, exports
 from bandit_tui.files.data import seen_from
 from bandit_tui.files.disk import check_destination, expand
 from bandit_tui.files.exports import inputs_of
+from bandit_tui.present.numbers import count
 from bandit_tui.ui import deck_files, slides
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.data_files import DataChange
@@ -26,7 +27,6 @@ from bandit_tui.ui.dialogs import Menu, Option, Page, Prompt, complete_path
 from bandit_tui.ui.open_decks import OWN_TITLE, OpenDeck
 from bandit_tui.ui.slide_words import for_saving, words_of
 from bandit_tui.ui.state import AppState
-from bandit_tui.views.numbers import count
 from bandit_tui.views.text import Line, Span
 
 

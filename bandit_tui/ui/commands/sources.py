@@ -17,6 +17,7 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.serialize import Table, from_table
 from bandit_tui.files import course, experiments, recent
 from bandit_tui.files.plugins import load_plugin
+from bandit_tui.present.numbers import count
 from bandit_tui.ui import deck_files, slides
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands.decks import announce_broken
@@ -24,7 +25,6 @@ from bandit_tui.ui.commands.saving import named, size
 from bandit_tui.ui.data_files import with_data
 from bandit_tui.ui.dialogs import Menu, Option, complete_name, complete_path
 from bandit_tui.ui.state import AppState
-from bandit_tui.views.numbers import count
 
 _MOST_NEARBY = 500
 

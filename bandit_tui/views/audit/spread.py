@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.experiments.halting import Runs
+from bandit_tui.present.numbers import compact
 from bandit_tui.views.charts.axes import Axis, across
 from bandit_tui.views.charts.ruler import ruler
 from bandit_tui.views.clicks import RunAction
-from bandit_tui.views.numbers import compact
 from bandit_tui.views.text import Line, Span, cells, fit, rule, walls
 from bandit_tui.views.themes import glyph, ink
 from bandit_tui.views.view import VisibleAgent

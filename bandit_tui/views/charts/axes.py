@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats
-from bandit_tui.views.numbers import compact, fixed, places
+from bandit_tui.present.numbers import compact, fixed, places
 
 
 class Axis(NamedTuple):

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from bandit_tui.arrays import Array, Bools, Floats
+from bandit_tui.present.numbers import TWO_SE
 from bandit_tui.views.charts.axes import Axis
 from bandit_tui.views.charts.grid import Grid
 from bandit_tui.views.charts.ruler import ruler
 from bandit_tui.views.clicks import Click
-from bandit_tui.views.numbers import TWO_SE
 from bandit_tui.views.text import Line, Span, cells, rule, walls
 from bandit_tui.views.themes import shades
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.experiments.compare.framing import Trace, Window, fitted_range
+from bandit_tui.present.framing import Trace, Window, fitted_range
 from bandit_tui.views.charts.axes import Axis, SteadyAxes, across, upward
 from bandit_tui.views.charts.chart import Series
 from bandit_tui.views.clicks import RunAction

@@ -11,6 +11,7 @@ from bandit_tui.experiments.compare.record import Curves
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.terms import terms_for
+from bandit_tui.present.numbers import compact, count
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.compare.belief_rows import arm_rows
 from bandit_tui.views.compare.beliefs import picture_of
@@ -18,7 +19,6 @@ from bandit_tui.views.compare.contexts import context_rows, has_maps
 from bandit_tui.views.compare.past_pulls import past_pulls
 from bandit_tui.views.compare.reasons import reason
 from bandit_tui.views.compare.stepped import BanditContext
-from bandit_tui.views.numbers import compact, count
 from bandit_tui.views.text import Line, Span, frame, rule, walls, wrap
 from bandit_tui.views.themes import glyph, ink
 from bandit_tui.views.view import View

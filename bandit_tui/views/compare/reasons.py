@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_tui.bandits.beliefs import Estimates, Evidence, Optimism, Posterior, Predictions
 from bandit_tui.experiments.compare.inspection import Pull
-from bandit_tui.views.numbers import compact, fixed, places
+from bandit_tui.present.numbers import compact, fixed, places
 
 _WITHOUT_SCORES = {
     "opening": "It starts by trying every arm, in a random order.",

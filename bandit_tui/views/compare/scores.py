@@ -5,9 +5,9 @@ from functools import lru_cache
 from bandit_tui.experiments.compare.record import Curves, Metric
 from bandit_tui.experiments.stats import two_errors
 from bandit_tui.experiments.verdicts import higher_is_better, standings
+from bandit_tui.present.numbers import count, fixed, places
 from bandit_tui.views.compare.stepped import VisibleBanditAgent
 from bandit_tui.views.leaderboard import Leaderboard, Row
-from bandit_tui.views.numbers import count, fixed, places
 from bandit_tui.views.standings import standing_cell, standing_title
 from bandit_tui.views.text import Line, Span
 

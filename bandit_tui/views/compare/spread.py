@@ -7,12 +7,12 @@ import numpy as np
 
 from bandit_tui.experiments.compare.record import Curves
 from bandit_tui.experiments.compare.spread import Spread, ending_steps, share_of_runs
+from bandit_tui.present.numbers import compact, count
 from bandit_tui.views.charts.arms import Track
 from bandit_tui.views.charts.axes import Axis, across
 from bandit_tui.views.charts.ruler import ruler
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.compare.stepped import BanditContext, VisibleBanditAgent
-from bandit_tui.views.numbers import compact, count
 from bandit_tui.views.ridge import ridge
 from bandit_tui.views.text import Line, Span, block, cells, rule, spread, walls, window
 from bandit_tui.views.themes import ink

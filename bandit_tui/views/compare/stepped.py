@@ -4,9 +4,9 @@ from typing_extensions import TypeVar
 
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.problem import Bandit
-from bandit_tui.experiments.compare.framing import Window, step_window
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.compare.record import Curves
+from bandit_tui.present.framing import Window, step_window
 from bandit_tui.views.view import View, ViewContext, VisibleAgent
 
 C = TypeVar("C", bound=Compare, default=Compare)

@@ -8,11 +8,12 @@ from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.theory import lai_robbins
 from bandit_tui.experiments.chart_order import COMPARE_ARMS, COMPARE_CHARTS, COMPARE_SPREAD
-from bandit_tui.experiments.compare.framing import Trace, Window, framed, pooled, smoothed
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.compare.record import Curves, Metric
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.terms import chart_title, terms_for
+from bandit_tui.present.framing import Trace, Window, framed, pooled, smoothed
+from bandit_tui.present.numbers import compact
 from bandit_tui.views.charts.axes import Axis
 from bandit_tui.views.charts.chart import Panel, Series, charts, plot_width, share_rows
 from bandit_tui.views.charts.framed import (
@@ -30,7 +31,6 @@ from bandit_tui.views.compare.arm_results import arms_chart, printed_arms
 from bandit_tui.views.compare.scores import leaderboard
 from bandit_tui.views.compare.spread import spread_chart
 from bandit_tui.views.compare.stepped import BanditContext, SteppedView, VisibleBanditAgent
-from bandit_tui.views.numbers import compact
 from bandit_tui.views.text import Line, Span
 from bandit_tui.views.themes import ink
 from bandit_tui.views.view import Stretch

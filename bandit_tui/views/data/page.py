@@ -3,8 +3,8 @@
 from bandit_tui import data
 from bandit_tui.data import DataVerdict, verdict_of
 from bandit_tui.experiments.experiment import Experiment
+from bandit_tui.present.numbers import count
 from bandit_tui.views.data.arms import ArmChart
-from bandit_tui.views.numbers import count
 from bandit_tui.views.text import Line, Span, fit, rule, walls, wrap
 
 _WIDEST = 120

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bandit_tui.experiments.compare.framing import LONG_WALK, Trace, Window, framed, step_window
 from bandit_tui.experiments.mdp.record import Curve
 from bandit_tui.experiments.view_settings import ViewSettings
+from bandit_tui.present.framing import LONG_WALK, Trace, Window, framed, step_window
 from bandit_tui.views.charts.axes import SteadyAxes
 from bandit_tui.views.charts.chart import Panel, Series, charts, plot_width, share_rows
 from bandit_tui.views.charts.framed import (

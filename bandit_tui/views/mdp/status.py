@@ -8,6 +8,7 @@ from bandit_tui.mdp.method import Situation, explain
 from bandit_tui.mdp.planner import Planner
 from bandit_tui.pac.method import Gauge
 from bandit_tui.pac.why import Why
+from bandit_tui.present.numbers import count
 from bandit_tui.views.audit.banner import (
     OUT_OF_BUDGET,
     ended,
@@ -19,7 +20,6 @@ from bandit_tui.views.audit.banner import (
 )
 from bandit_tui.views.audit.gauge import gauge_line
 from bandit_tui.views.mdp.watched import Watched
-from bandit_tui.views.numbers import count
 from bandit_tui.views.text import Line, Span
 
 

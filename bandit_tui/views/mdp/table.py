@@ -9,10 +9,10 @@ from bandit_tui.experiments.mdp.record import MdpRecord
 from bandit_tui.experiments.verdicts import Standing
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.world import World
+from bandit_tui.present.numbers import compact
 from bandit_tui.views.audit.table import audit_board, guarantee_cell, samples_cell
 from bandit_tui.views.leaderboard import Leaderboard, Row
 from bandit_tui.views.mdp.watched import MdpContext
-from bandit_tui.views.numbers import compact
 from bandit_tui.views.standings import standing_cell, standing_title
 from bandit_tui.views.text import Span
 

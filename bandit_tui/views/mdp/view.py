@@ -6,6 +6,7 @@ from bandit_tui.experiments.mdp.kind import MdpKind
 from bandit_tui.experiments.mdp.record import Curve, MdpFrame, MdpRuns
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.world import World
+from bandit_tui.present.numbers import fixed
 from bandit_tui.views.audit.spread import Spread, spread_chart
 from bandit_tui.views.audit.view import AuditView
 from bandit_tui.views.leaderboard import Leaderboard
@@ -16,7 +17,6 @@ from bandit_tui.views.mdp.race import race_chart, race_window
 from bandit_tui.views.mdp.table import audit_with_returns, log_board, race_board
 from bandit_tui.views.mdp.values import has_values
 from bandit_tui.views.mdp.watched import MdpContext, Watched
-from bandit_tui.views.numbers import fixed
 from bandit_tui.views.text import Line, Span, block
 from bandit_tui.views.view import Stretch
 

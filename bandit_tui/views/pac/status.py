@@ -3,6 +3,7 @@
 from bandit_tui.experiments.pac.kind import Pac
 from bandit_tui.experiments.pac.record import PacFrame
 from bandit_tui.pac.method import Method, explain
+from bandit_tui.present.numbers import count
 from bandit_tui.views.audit.banner import (
     OUT_OF_BUDGET,
     ended,
@@ -12,7 +13,6 @@ from bandit_tui.views.audit.banner import (
     verdict,
 )
 from bandit_tui.views.audit.gauge import gauge_line
-from bandit_tui.views.numbers import count
 from bandit_tui.views.text import Line, Span
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.experiments.trends import CUT_SHORT, Trend, heights, log_across, log_upward
+from bandit_tui.present.numbers import compact
 from bandit_tui.views.charts.axes import Axis, across, upward, upward_log
 from bandit_tui.views.charts.chart import GUTTER, Look, Panel, Series, charts, plot_width
 from bandit_tui.views.charts.framed import name_room
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.labels import shortened
-from bandit_tui.views.numbers import compact
 from bandit_tui.views.sweep.curves import log_axis
 from bandit_tui.views.text import Line, Span, fit
 from bandit_tui.views.themes import glyph, ink

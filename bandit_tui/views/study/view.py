@@ -18,9 +18,9 @@ from bandit_tui.experiments.studies import (
     trends_of,
 )
 from bandit_tui.experiments.trends import CUT_SHORT
+from bandit_tui.present.numbers import TWO_SE, compact
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.leaderboard import Leaderboard, Row
-from bandit_tui.views.numbers import TWO_SE, compact
 from bandit_tui.views.study.chart import CUT_MARK, TrendChart
 from bandit_tui.views.sweep.heat import explained, heat_map
 from bandit_tui.views.text import Line, Span, rule, walls

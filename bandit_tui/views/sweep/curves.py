@@ -6,9 +6,9 @@ import numpy as np
 
 from bandit_tui.experiments.sweep.kind import Sweep
 from bandit_tui.experiments.trends import Trend
+from bandit_tui.present.numbers import compact
 from bandit_tui.views.charts.axes import Axis, across, upward
 from bandit_tui.views.charts.chart import Series
-from bandit_tui.views.numbers import compact
 from bandit_tui.views.sweep.family import OPTIMAL, REGRET, Family, final_scores, fraction
 from bandit_tui.views.themes import glyph, ink
 

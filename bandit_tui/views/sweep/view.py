@@ -7,18 +7,18 @@ import numpy as np
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.errors import InputError
-from bandit_tui.experiments.compare.framing import Window
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.studies import regret_theory
 from bandit_tui.experiments.sweep.kind import Sweep
 from bandit_tui.experiments.terms import chart_title, terms_for
 from bandit_tui.experiments.trends import Trend
+from bandit_tui.present.framing import Window
+from bandit_tui.present.numbers import compact, fixed, places
 from bandit_tui.views.charts.axes import Axis
 from bandit_tui.views.charts.chart import Panel, charts, plot_width, share_rows
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.compare.stepped import BanditContext, SteppedView
 from bandit_tui.views.leaderboard import Leaderboard, Row
-from bandit_tui.views.numbers import compact, fixed, places
 from bandit_tui.views.sweep.curves import family_series, parameter_axis, score_axis, theory_series
 from bandit_tui.views.sweep.family import METRICS, OPTIMAL, REGRET, REWARD, families_at
 from bandit_tui.views.sweep.family import Family as Family

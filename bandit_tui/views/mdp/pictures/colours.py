@@ -7,10 +7,10 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.experiments.mdp.meanings import colour_meanings
 from bandit_tui.experiments.view_settings import Colours
+from bandit_tui.present.numbers import compact
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.mdp.pictures.scene import Scene
 from bandit_tui.views.mdp.watched import Watched
-from bandit_tui.views.numbers import compact
 from bandit_tui.views.text import Line, Span, restyle
 from bandit_tui.views.themes import LEVELS, shades
 

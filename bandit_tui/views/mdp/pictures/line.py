@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from bandit_tui.mdp.worlds.line import Line as LineWorld
+from bandit_tui.present.numbers import count
 from bandit_tui.views.mdp.pictures.marks import Marks, rising
 from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
-from bandit_tui.views.numbers import count
 from bandit_tui.views.text import Line, Span
 
 

@@ -12,6 +12,7 @@ from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import Layout
 from bandit_tui.mdp.worlds.deep_sea import DeepSea
 from bandit_tui.mdp.worlds.gym import Gymnasium
+from bandit_tui.present.numbers import compact
 from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.mdp.pictures.cells import (
     AGENT,
@@ -25,7 +26,6 @@ from bandit_tui.views.mdp.pictures.cells import (
 from bandit_tui.views.mdp.pictures.colours import Paint, paints, value_decimals
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, WorldPicture
 from bandit_tui.views.mdp.watched import Watched
-from bandit_tui.views.numbers import compact
 from bandit_tui.views.text import Line, Span
 from bandit_tui.views.themes import shades
 

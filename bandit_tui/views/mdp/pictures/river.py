@@ -6,9 +6,9 @@ from typing import ClassVar
 from bandit_tui.mdp.worlds.chain import ChainWorld
 from bandit_tui.mdp.worlds.forest import Forest
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
+from bandit_tui.present.numbers import compact
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, entry, prize
 from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
-from bandit_tui.views.numbers import compact
 from bandit_tui.views.text import Line, Span
 
 # The columns between two boxes, the narrowest box, and the rows of the strip under a long row.

@@ -1,9 +1,9 @@
 """Sparse sampling's tree: its first levels node by node, and the count at every depth."""
 
 from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
+from bandit_tui.present.numbers import compact, count
 from bandit_tui.views.mdp.pictures.marks import entry
 from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
-from bandit_tui.views.numbers import compact, count
 from bandit_tui.views.text import Line, Span
 
 # Columns for a level's depth on the left, and for its count on the right.
