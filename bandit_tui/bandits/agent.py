@@ -7,7 +7,7 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Floats, Ints
-from bandit_tui.bandits.beliefs import Belief, Chances, Estimates, learned
+from bandit_tui.bandits.beliefs import Belief, Chances, Estimates, Optimism, learned
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.bandits.rewards import Rewards
 from bandit_tui.components import Component
@@ -32,12 +32,20 @@ class Agent(Component, Generic[M]):
     # Whether its choices depend on `m.steps`. A plugin's are always taken to.
     told_horizon: ClassVar[bool] = False
 
-    def check(self, rewards: Rewards) -> None:
-        """Raise InputError if the agent cannot work with such rewards."""
+    def index(self, m: M) -> Floats:
+        """The score that each arm competes with, shaped (arms, runs)."""
+        return m.estimate
 
-    def history(self, steps: int) -> int:
-        """The bytes of past steps that it keeps for each run."""
-        return 0
+    def choose(self, m: M) -> Ints:
+        """The arm that each run pulls, shaped (runs,)."""
+        return m.best(self.index(m))
+
+    def learn(self, m: M, reward: Floats) -> None:
+        """Take in each run's reward, shaped (runs,), which may be for an earlier choice.
+
+        `m.arm`, `m.t`, `m.coin`, `m.context` and `m.chances` are those of that choice.
+        """
+        m.average(reward)
 
     def start(self, m: M) -> None:
         """Prepare the memory before the first step."""
@@ -50,6 +58,15 @@ class Agent(Component, Generic[M]):
         """How many of each arm's opening rewards it needs. Until they arrive, it tries on."""
         return self.tries_each(m)
 
+    def check(self, rewards: Rewards) -> None:
+        """Raise InputError if the agent cannot work with such rewards."""
+
+    # For the engine.
+
+    def history(self, steps: int) -> int:
+        """The bytes of past steps that it keeps for each run."""
+        return 0
+
     def keeps_sample_means(self) -> bool:
         """Whether `count` and `estimate` hold the number and the mean of all of an arm's rewards.
 
@@ -61,24 +78,11 @@ class Agent(Component, Generic[M]):
         """Whether `learn` reads `m.coin` or `m.dice`. A plugin's is always taken to."""
         return False
 
-    def index(self, m: M) -> Floats:
-        """The score that each arm competes with, shaped (arms, runs)."""
-        return m.estimate
-
-    def choose(self, m: M) -> Ints:
-        """The arm that each run pulls, shaped (runs,)."""
-        return m.best(self.index(m))
+    # For the screen.
 
     def scores(self, m: M) -> Floats:
         """What the latest choice went by, shaped (arms, runs)."""
         return m.compared
-
-    def learn(self, m: M, reward: Floats) -> None:
-        """Take in each run's reward, shaped (runs,), which may be for an earlier choice.
-
-        `m.arm`, `m.t`, `m.coin`, `m.context` and `m.chances` are those of that choice.
-        """
-        m.average(reward)
 
     def shown_belief(self, m: M, run: int, scores: Floats) -> Belief:
         """What Inspect draws of one run, after a choice and before its reward is learned.
@@ -95,3 +99,10 @@ class Agent(Component, Generic[M]):
         if self.score == "estimate" or (m.how == "best" and m.compared is m.estimate):
             return Estimates(estimates, scores, self.state)
         return Belief(estimates, scores, self.state)
+
+
+class OptimisticAgent(Agent[M]):
+    """An agent whose index is an estimate plus a bonus. Inspect draws the two apart."""
+
+    def shown_belief(self, m: M, run: int, scores: Floats) -> Belief:
+        return Optimism(learned(m, run), scores, self.state)

@@ -94,7 +94,7 @@ class Memory:
         return values
 
     def average(self, reward: Floats) -> Floats:
-        """Count the pull and fold its reward into the arm's sample mean; return the counts."""
+        """For each run's pulled arm, N += 1 and Q += (r - Q) / N. Returns the new N."""
         counts, means, cell = self.count.ravel(), self.estimate.ravel(), self.cell
         before, mean = counts.take(cell), means.take(cell)
         count: Floats = before + _ONE

@@ -8,11 +8,13 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.beliefs import Predictions
+from bandit_tui.bandits.draws import normals
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.params import param
 
 # Two features and an intercept are the most that a map can show.
 _MOST_MAPPED = 3
+_DRAWS_AT_ONCE = 40_000
 
 
 class Ridge:
@@ -84,13 +86,19 @@ def _products(rows: Floats, columns: Floats) -> Floats:
 
 class RidgeMemory(Memory):
     model: Ridge
-    # For an agent that draws: standard normals for each of the coming steps.
-    coming_draws: deque[Floats]
+    coming_normals: deque[Floats]
 
     @property
     def x(self) -> Floats:
         """The context, or a constant 1 on a problem that has none."""
         return np.ones((1, self.runs)) if self.context is None else self.context
+
+    def standard_normals(self) -> Floats:
+        """A table of fresh draws. Several steps' are drawn at once, which is quicker."""
+        if not self.coming_normals:
+            steps = min(64, max(1, _DRAWS_AT_ONCE // self.count.size))
+            self.coming_normals.extend(normals(self.rng, steps, self.arms, self.runs).astype(float))
+        return self.coming_normals.popleft()
 
 
 class LinearAgent(Agent[RidgeMemory]):
@@ -109,6 +117,7 @@ class LinearAgent(Agent[RidgeMemory]):
 
     def start(self, m: RidgeMemory) -> None:
         m.model = Ridge(m.arms, len(m.x), m.runs, self.ridge)
+        m.coming_normals = deque()
 
     def tries_each(self, m: RidgeMemory) -> int:
         return 0

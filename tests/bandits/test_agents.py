@@ -8,12 +8,12 @@ from scipy import optimize, special
 
 from bandit_tui.arrays import argmax, sample, softmax, stream
 from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.agents.decaying_epsilon import DecayingEpsilon
 from bandit_tui.bandits.agents.discounted_ucb import DiscountedUcb
+from bandit_tui.bandits.agents.epsilon_greedy import DecayingEpsilon, EpsilonGreedy
 from bandit_tui.bandits.agents.exp3 import Exp3
 from bandit_tui.bandits.agents.gittins import gittins_index
 from bandit_tui.bandits.agents.gradient import Gradient
-from bandit_tui.bandits.agents.greedy import EpsilonGreedy, Greedy
+from bandit_tui.bandits.agents.greedy import Greedy
 from bandit_tui.bandits.agents.imed import Imed
 from bandit_tui.bandits.agents.kl_ucb import KlUcb
 from bandit_tui.bandits.agents.moss import Moss

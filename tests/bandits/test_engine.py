@@ -99,7 +99,7 @@ def test_thompson_rounds_a_reward_with_the_coin_of_its_own_step():
     first = choose(player, 1, coin=0.1)
     choose(player, 2, coin=0.9)
     learn(player, first, 0.5)
-    assert (player.memory.wins.item(), player.memory.losses.item()) == (2, 1)
+    assert (player.memory.posterior.a.item(), player.memory.posterior.b.item()) == (2, 1)
 
 
 def test_the_window_holds_the_latest_rewards_received():
@@ -126,6 +126,16 @@ def test_kl_ucb_screening_changes_no_choice_when_rewards_are_late(monkeypatch):
     screened = play_late(KlUcb(), delay=5, runs=200, steps=100)
     monkeypatch.setattr(KlUcb, "choose", Agent.choose)
     assert (play_late(KlUcb(), delay=5, runs=200, steps=100) == screened).all()
+
+
+class Contrary(KlUcb):
+    def index(self, m):
+        return -super().index(m)
+
+
+@pytest.mark.parametrize("runs", [159, 160])
+def test_a_subclass_of_kl_ucb_chooses_by_its_own_index(runs):
+    assert (play_late(Contrary(), delay=0, runs=runs, steps=30)[-1] == 1).mean() < 0.2
 
 
 class Hinted(ContextualBandit):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import bandit_tui
+from bandit_tui.bandits import posteriors
 from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.agents import thompson
 from bandit_tui.bandits.engine import Feedback, Player
 from bandit_tui.bandits.problems.gaussian import Gaussian
 from bandit_tui.bandits.random_numbers import CommonRandomNumbers
@@ -82,7 +82,7 @@ def test_a_late_reward_comes_with_its_own_coin():
 def test_drawing_ahead_changes_no_number(monkeypatch, runs):
     options = f"-p bernoulli -a thompson --runs {runs} --steps 90 --batch 11 --delay 4"
     ahead = agents(options)
-    monkeypatch.setattr(thompson, "_MOST_DRAWS", 0)
+    monkeypatch.setattr(posteriors, "_MOST_DRAWS", 0)
     assert agents(options) == ahead
 
 

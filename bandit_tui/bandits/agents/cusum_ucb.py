@@ -3,8 +3,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.beliefs import Belief, Optimism, learned
+from bandit_tui.bandits.agent import OptimisticAgent
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.params import param
 
@@ -17,7 +16,7 @@ class CusumUcbMemory(Memory):
     fall: Floats
 
 
-class CusumUcb(Agent[CusumUcbMemory], name="cusum-ucb"):
+class CusumUcb(OptimisticAgent[CusumUcbMemory], name="cusum-ucb"):
     """UCB that watches each arm for a sudden change, and then forgets that arm.
 
     The index is Q + B sqrt(xi ln n / N), where n counts all the rewards that it remembers and B is
@@ -38,12 +37,9 @@ class CusumUcb(Agent[CusumUcbMemory], name="cusum-ucb"):
     alpha: float = param(0.01, low=0, high=1, help="Chance of a random pull, to watch every arm")
     xi: float = param(1.0, low=0, step=0.1, help="Weight of the bonus")
 
-    def start(self, m: CusumUcbMemory) -> None:
-        m.usual, m.rise, m.fall = m.table(), m.table(), m.table()
-
     def index(self, m: CusumUcbMemory) -> Floats:
-        level = self.xi * np.log(np.maximum(m.count.sum(axis=0), 1))
-        bonus = m.rewards.span * np.sqrt(level / np.maximum(m.count, 1))
+        n = np.maximum(m.count.sum(axis=0), 1)
+        bonus = m.rewards.span * np.sqrt(self.xi * np.log(n) / np.maximum(m.count, 1))
         return np.where(m.count > 0, m.estimate + bonus, np.inf)
 
     def choose(self, m: CusumUcbMemory) -> Ints:
@@ -63,5 +59,5 @@ class CusumUcb(Agent[CusumUcbMemory], name="cusum-ucb"):
         for table in (m.count, m.estimate, m.rise, m.fall):
             table.put(changed, 0)
 
-    def shown_belief(self, m: CusumUcbMemory, run: int, scores: Floats) -> Belief:
-        return Optimism(learned(m, run), scores)
+    def start(self, m: CusumUcbMemory) -> None:
+        m.usual, m.rise, m.fall = m.table(), m.table(), m.table()

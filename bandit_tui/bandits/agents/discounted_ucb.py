@@ -4,13 +4,12 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.beliefs import Belief, Optimism, learned
+from bandit_tui.bandits.agent import OptimisticAgent
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.params import param
 
 
-class DiscountedUcb(Agent, name="discounted-ucb"):
+class DiscountedUcb(OptimisticAgent, name="discounted-ucb"):
     """UCB whose every count fades at each step, for arms that change.
 
     With discounted counts N and means Q, the index is Q + 2B sqrt(xi ln(sum N) / N). B is the range
@@ -39,6 +38,3 @@ class DiscountedUcb(Agent, name="discounted-ucb"):
         m.count *= self.discount
         count = m.add(m.count, 1)
         m.add(m.estimate, (reward - m.pulled(m.estimate)) / count)
-
-    def shown_belief(self, m: Memory, run: int, scores: Floats) -> Belief:
-        return Optimism(learned(m, run), scores)

@@ -30,16 +30,6 @@ class Exp3(Agent[Exp3Memory], name="exp3"):
         0.1, above=0, high=1, help="The share of pulls spread evenly over the arms"
     )
 
-    def check(self, rewards: Rewards) -> None:
-        if not isinstance(rewards, Bounded):
-            raise InputError("it needs bounded rewards; use a bernoulli or table problem")
-
-    def start(self, m: Exp3Memory) -> None:
-        m.log_weight = m.estimate
-
-    def tries_each(self, m: Exp3Memory) -> int:
-        return 0
-
     def choose(self, m: Exp3Memory) -> Ints:
         m.chances = (1 - self.gamma) * softmax(m.log_weight) + self.gamma / m.arms
         return m.sample(m.chances)
@@ -48,3 +38,13 @@ class Exp3(Agent[Exp3Memory], name="exp3"):
         assert isinstance(m.rewards, Bounded)
         chance = m.pulled(m.chances)
         m.add(m.log_weight, self.gamma * m.rewards.unit(reward) / (m.arms * chance))
+
+    def start(self, m: Exp3Memory) -> None:
+        m.log_weight = m.estimate
+
+    def tries_each(self, m: Exp3Memory) -> int:
+        return 0
+
+    def check(self, rewards: Rewards) -> None:
+        if not isinstance(rewards, Bounded):
+            raise InputError("it needs bounded rewards; use a bernoulli or table problem")

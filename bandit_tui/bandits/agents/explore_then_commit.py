@@ -25,15 +25,8 @@ class ExploreThenCommit(Agent[ExploreThenCommitMemory], name="explore-then-commi
 
     pulls: int = param(10, low=1, help="Pulls of each arm before it commits")
 
-    def as_label(self, *, omit: tuple[str, ...] = ()) -> str:
-        # "commit after" needs its number.
-        return "test-then-commit" if "pulls" in omit else super().as_label(omit=omit)
-
     def tries_each(self, m: ExploreThenCommitMemory) -> int:
         return self.pulls
-
-    def awaits_each(self, m: ExploreThenCommitMemory) -> int:
-        return 1
 
     def choose(self, m: ExploreThenCommitMemory) -> Ints:
         if m.committed is None:
@@ -45,3 +38,10 @@ class ExploreThenCommit(Agent[ExploreThenCommitMemory], name="explore-then-commi
     def learn(self, m: ExploreThenCommitMemory, reward: Floats) -> None:
         if m.committed is None:
             m.average(reward)
+
+    def awaits_each(self, m: ExploreThenCommitMemory) -> int:
+        return 1
+
+    def as_label(self, *, omit: tuple[str, ...] = ()) -> str:
+        # "commit after" needs its number.
+        return "test-then-commit" if "pulls" in omit else super().as_label(omit=omit)

@@ -34,13 +34,6 @@ class Gradient(Agent[GradientMemory], name="gradient"):
     )
     baseline: bool = param(True, help="Judge each reward against the mean reward so far")
 
-    def start(self, m: GradientMemory) -> None:
-        m.preference = m.estimate
-        m.baseline = np.zeros(m.runs)
-
-    def tries_each(self, m: GradientMemory) -> int:
-        return 0
-
     def choose(self, m: GradientMemory) -> Ints:
         m.chances = softmax(m.preference)
         return m.sample(m.chances)
@@ -50,6 +43,14 @@ class Gradient(Agent[GradientMemory], name="gradient"):
         m.received += 1
         if self.baseline:
             m.baseline += (reward - m.baseline) / m.received
-        push = self.alpha * (reward - m.baseline)
-        m.preference -= m.chances * push
-        m.add(m.preference, push)
+        step = self.alpha * (reward - m.baseline)
+        # Every arm loses step * its probability, and the chosen one also gains step.
+        m.preference -= m.chances * step
+        m.add(m.preference, step)
+
+    def start(self, m: GradientMemory) -> None:
+        m.preference = m.estimate
+        m.baseline = np.zeros(m.runs)
+
+    def tries_each(self, m: GradientMemory) -> int:
+        return 0

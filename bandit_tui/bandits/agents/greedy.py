@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from bandit_tui.arrays import Floats, Ints
+from bandit_tui.arrays import Floats
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.beliefs import Belief
 from bandit_tui.bandits.memory import Memory
@@ -43,6 +43,24 @@ class Greedy(Agent, name="greedy"):
         help="Step size of the constant and unbiased updates",
     )
 
+    def index(self, m: Memory) -> Floats:
+        return m.estimate
+
+    def learn(self, m: Memory, reward: Floats) -> None:
+        # An opening pull's reward replaces the estimate. `m.t` is the step of that pull.
+        opening = self.try_each and m.t <= m.arms
+        if self.update == "average" or opening:
+            m.average(reward)
+        else:
+            n, q = m.add(m.count, 1.0), m.pulled(m.estimate)
+            m.store(m.estimate, q + self._step_size(n) * (reward - q))
+
+    def _step_size(self, n: Floats) -> Floats | float:
+        if self.update == "constant" or self.alpha == 1:
+            return self.alpha
+        # alpha / (1 - (1 - alpha)^n), in a form that keeps its digits at a tiny alpha.
+        return -self.alpha / np.expm1(n * math.log1p(-self.alpha))
+
     def start(self, m: Memory) -> None:
         m.estimate.fill(0 if self.try_each else self._initial_estimate(m))
 
@@ -55,19 +73,6 @@ class Greedy(Agent, name="greedy"):
     def keeps_sample_means(self) -> bool:
         return self.update == "average"
 
-    def learn(self, m: Memory, reward: Floats) -> None:
-        # An opening pull's reward replaces the estimate. `m.t` is the step of that pull.
-        opening = self.try_each and m.t <= m.arms
-        if self.update == "average" or opening:
-            m.average(reward)
-            return
-        count = m.add(m.count, 1.0)
-        size: Floats | float = self.alpha
-        if self.update == "unbiased" and self.alpha < 1:
-            size = -self.alpha / np.expm1(count * math.log1p(-self.alpha))
-        estimate = m.pulled(m.estimate)
-        m.store(m.estimate, estimate + size * (reward - estimate))
-
     def shown_belief(self, m: Memory, run: int, scores: Floats) -> Belief:
         belief = super().shown_belief(m, run, scores)
         if self.try_each:
@@ -75,24 +80,3 @@ class Greedy(Agent, name="greedy"):
         return replace(
             belief, estimates=m.estimate[:, run].copy(), initial=self._initial_estimate(m)
         )
-
-
-class EpsilonGreedy(Greedy, name="epsilon-greedy"):
-    """Pulls any arm at random with probability epsilon, and is otherwise greedy.
-
-    The random arm may be the greedy one. Sutton and Barto (2018), section 2.2.
-    """
-
-    short: ClassVar[str] = "ε-greedy"
-    headline: ClassVar[str] = "epsilon"
-
-    epsilon: float = param(
-        0.1,
-        low=0,
-        high=1,
-        sweep=[0, *(2.0**k for k in range(-7, 0))],
-        help="The chance of pulling an arm at random",
-    )
-
-    def choose(self, m: Memory) -> Ints:
-        return m.explore(super().choose(m), self.epsilon)

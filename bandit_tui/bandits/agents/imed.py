@@ -19,8 +19,9 @@ class Imed(Agent, name="imed"):
     score: ClassVar[str] = "evidence"
 
     def index(self, m: Memory) -> Floats:
-        gap = m.rewards.divergence(m.estimate, m.estimate.max(axis=0))
-        return -(m.count * gap + np.log(m.count))
+        kl = m.rewards.divergence(m.estimate, m.estimate.max(axis=0))
+        # Negated, since the highest index is pulled.
+        return -(m.count * kl + np.log(m.count))
 
     def shown_belief(self, m: Memory, run: int, scores: Floats) -> Belief:
         estimates, evidence = learned(m, run), -scores

@@ -4,13 +4,12 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import FEW_RUNS, Floats, Ints
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.beliefs import Belief, Optimism, learned
+from bandit_tui.bandits.agent import OptimisticAgent
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.bandits.rewards import Normal
 
 
-class KlUcb(Agent, name="kl-ucb"):
+class KlUcb(OptimisticAgent, name="kl-ucb"):
     """Pulls the arm with the highest mean that its rewards leave plausible.
 
     Untried arms first, then the highest q with N * KL(Q, q) <= ln t. KL is the Bernoulli
@@ -23,11 +22,11 @@ class KlUcb(Agent, name="kl-ucb"):
     def index(self, m: Memory) -> Floats:
         return m.rewards.upper(m.estimate, math.log(m.t) / m.count)
 
-    def scores(self, m: Memory) -> Floats:
-        return self.index(m)
+    # The rest is for speed, and changes no choice.
 
     def choose(self, m: Memory) -> Ints:
-        if isinstance(m.rewards, Normal) or m.count.size < 10 * FEW_RUNS:
+        # A user's subclass may have an index of its own.
+        if isinstance(m.rewards, Normal) or m.count.size < 10 * FEW_RUNS or self.is_plugin:
             return super().choose(m)
         return m.best(self._screened_index(m))
 
@@ -48,5 +47,5 @@ class KlUcb(Agent, name="kl-ucb"):
         index.put(rivals, m.rewards.upper(m.estimate.take(rivals), level.take(rivals)))
         return index
 
-    def shown_belief(self, m: Memory, run: int, scores: Floats) -> Belief:
-        return Optimism(learned(m, run), scores)
+    def scores(self, m: Memory) -> Floats:
+        return self.index(m)

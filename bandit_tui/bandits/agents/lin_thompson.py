@@ -1,13 +1,8 @@
-from collections import deque
 from typing import ClassVar
 
 from bandit_tui.arrays import Floats
-from bandit_tui.bandits.draws import normals
 from bandit_tui.bandits.ridge import LinearAgent, RidgeMemory
 from bandit_tui.params import param
-
-# So many numbers are drawn ahead of their steps, since one large draw is quicker.
-_DRAWS_AT_ONCE = 40_000
 
 
 class LinThompson(LinearAgent, name="lin-thompson"):
@@ -30,13 +25,6 @@ class LinThompson(LinearAgent, name="lin-thompson"):
         help="Scale of the draws: the noise that it takes a reward to have",
     )
 
-    def start(self, m: RidgeMemory) -> None:
-        super().start(m)
-        m.coming_draws = deque()
-
     def index(self, m: RidgeMemory) -> Floats:
-        if not m.coming_draws:
-            steps = min(64, max(1, _DRAWS_AT_ONCE // (m.arms * m.runs)))
-            m.coming_draws.extend(normals(m.rng, steps, m.arms, m.runs).astype(float))
-        z = m.coming_draws.popleft()
+        z = m.standard_normals()
         return self.predictions(m) + self.alpha * m.rewards.scale * m.model.widths(m.x) * z

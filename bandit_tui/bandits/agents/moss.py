@@ -3,8 +3,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.beliefs import Belief, Optimism, learned
+from bandit_tui.bandits.agent import OptimisticAgent
 from bandit_tui.bandits.memory import Memory
 
 
@@ -13,7 +12,7 @@ class MossMemory(Memory):
     bound: Floats
 
 
-class Moss(Agent[MossMemory], name="moss"):
+class Moss(OptimisticAgent[MossMemory], name="moss"):
     """A UCB that is told the horizon, and gives no bonus to an arm that has had its share.
 
     With K arms and n steps, the index is Q + B sqrt(max(0, ln(n / (K N))) / N). B is the range of
@@ -24,19 +23,16 @@ class Moss(Agent[MossMemory], name="moss"):
     short: ClassVar[str] = "MOSS"
     told_horizon: ClassVar[bool] = True
 
-    def start(self, m: MossMemory) -> None:
-        m.bound = m.table()
+    def learn(self, m: MossMemory, reward: Floats) -> None:
+        count = m.average(reward)
+        bonus = m.rewards.span * np.sqrt(np.maximum(0, np.log(m.steps / (m.arms * count))) / count)
+        m.store(m.bound, m.pulled(m.estimate) + bonus)
 
     def index(self, m: MossMemory) -> Floats:
         return m.bound
 
+    def start(self, m: MossMemory) -> None:
+        m.bound = m.table()
+
     def keeps_sample_means(self) -> bool:
         return True
-
-    def learn(self, m: MossMemory, reward: Floats) -> None:
-        count = m.average(reward)
-        bonus = np.sqrt(np.maximum(0, np.log(m.steps / (m.arms * count))) / count)
-        m.store(m.bound, m.pulled(m.estimate) + m.rewards.span * bonus)
-
-    def shown_belief(self, m: MossMemory, run: int, scores: Floats) -> Belief:
-        return Optimism(learned(m, run), scores)

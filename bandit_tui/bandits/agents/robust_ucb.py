@@ -4,8 +4,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.beliefs import Belief, Optimism, learned
+from bandit_tui.bandits.agent import OptimisticAgent
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.params import param
 
@@ -15,7 +14,7 @@ class RobustUcbMemory(Memory):
     block_means: Floats
 
 
-class RobustUcb(Agent[RobustUcbMemory], name="robust-ucb"):
+class RobustUcb(OptimisticAgent[RobustUcbMemory], name="robust-ucb"):
     """UCB on a median of means, which a few wild rewards cannot move far.
 
     An arm's rewards are dealt into blocks in turn, and M is the median of the blocks' means. It
@@ -26,6 +25,7 @@ class RobustUcb(Agent[RobustUcbMemory], name="robust-ucb"):
 
     memory_type: ClassVar[type[Memory]] = RobustUcbMemory
     short: ClassVar[str] = "robust UCB (tuned)"
+    state: ClassVar[str] = "median of means"
 
     c: float = param(
         2.0,
@@ -41,12 +41,6 @@ class RobustUcb(Agent[RobustUcbMemory], name="robust-ucb"):
         2.0, above=1, high=2, step=0.1, help="The moment taken to be finite; 2 is the variance"
     )
 
-    def start(self, m: RobustUcbMemory) -> None:
-        m.block_means = np.zeros((m.arms * m.runs, self.blocks))
-
-    def tries_each(self, m: RobustUcbMemory) -> int:
-        return self.blocks
-
     def index(self, m: RobustUcbMemory) -> Floats:
         bonus: Floats = (math.log(m.t) / m.count) ** (1 - 1 / self.moment)
         return m.estimate + self.c * m.rewards.scale * bonus
@@ -58,8 +52,16 @@ class RobustUcb(Agent[RobustUcbMemory], name="robust-ucb"):
         m.block_means[m.cell, block] = mean + (reward - mean) / (earlier + 1)
         # Rewards arrive in order, so in the opening every run has filled as many blocks.
         filled = min(int(count.min()), self.blocks)
-        ranked = np.sort(m.block_means.take(m.cell, axis=0)[:, :filled])
-        m.store(m.estimate, (ranked[:, (filled - 1) // 2] + ranked[:, filled // 2]) / 2)
+        m.store(m.estimate, _medians(m.block_means.take(m.cell, axis=0)[:, :filled]))
 
-    def shown_belief(self, m: RobustUcbMemory, run: int, scores: Floats) -> Belief:
-        return Optimism(learned(m, run), scores, "median of means")
+    def start(self, m: RobustUcbMemory) -> None:
+        m.block_means = np.zeros((m.arms * m.runs, self.blocks))
+
+    def tries_each(self, m: RobustUcbMemory) -> int:
+        return self.blocks
+
+
+def _medians(rows: Floats) -> Floats:
+    """Each row's median. On rows as short as these, np.median is slower."""
+    ranked, n = np.sort(rows), rows.shape[1]
+    return (ranked[:, (n - 1) // 2] + ranked[:, n // 2]) / 2

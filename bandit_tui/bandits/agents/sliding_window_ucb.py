@@ -4,8 +4,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.beliefs import Belief, Optimism, learned
+from bandit_tui.bandits.agent import OptimisticAgent
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.params import param
 
@@ -19,7 +18,7 @@ class SlidingWindowUcbMemory(Memory):
     received: int = 0
 
 
-class SlidingWindowUcb(Agent[SlidingWindowUcbMemory], name="sliding-window-ucb"):
+class SlidingWindowUcb(OptimisticAgent[SlidingWindowUcbMemory], name="sliding-window-ucb"):
     """UCB on the latest steps only, for arms that change.
 
     Over the last `window` steps, the index is Q + B sqrt(xi ln min(t, window) / N). B is the range
@@ -32,15 +31,6 @@ class SlidingWindowUcb(Agent[SlidingWindowUcbMemory], name="sliding-window-ucb")
 
     window: int = param(200, low=1, high=10_000, help="Steps that it remembers")
     xi: float = param(0.6, low=0, step=0.1, help="Weight of the bonus; the proof needs over 0.5")
-
-    def history(self, steps: int) -> int:
-        return 12 * min(self.window, steps)
-
-    def start(self, m: SlidingWindowUcbMemory) -> None:
-        shape = min(self.window, m.steps), m.runs
-        m.total = m.table()
-        m.past_cells = np.zeros(shape, np.int32)
-        m.past_rewards = np.zeros(shape)
 
     def index(self, m: SlidingWindowUcbMemory) -> Floats:
         bonus = np.sqrt(self.xi * math.log(min(m.t, self.window)) / np.maximum(m.count, 1))
@@ -58,5 +48,11 @@ class SlidingWindowUcb(Agent[SlidingWindowUcbMemory], name="sliding-window-ucb")
         m.add(m.total, reward)
         m.estimate = m.total / np.maximum(m.count, 1)
 
-    def shown_belief(self, m: SlidingWindowUcbMemory, run: int, scores: Floats) -> Belief:
-        return Optimism(learned(m, run), scores)
+    def start(self, m: SlidingWindowUcbMemory) -> None:
+        shape = min(self.window, m.steps), m.runs
+        m.total = m.table()
+        m.past_cells = np.zeros(shape, np.int32)
+        m.past_rewards = np.zeros(shape)
+
+    def history(self, steps: int) -> int:
+        return 12 * min(self.window, steps)

@@ -4,20 +4,17 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.beliefs import Belief, Optimism, learned
+from bandit_tui.bandits.agent import OptimisticAgent
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.params import param
 
 
 class UcbMemory(Memory):
-    # 1 / sqrt(N), kept because only one arm's changes at each step.
-    width: Floats
-    # The index, written over at each step.
-    bound: Floats
+    # 1 / sqrt(N). Only one arm's changes at each step, so it is quicker to keep than to work out.
+    one_over_sqrt_n: Floats
 
 
-class Ucb(Agent[UcbMemory], name="ucb"):
+class Ucb(OptimisticAgent[UcbMemory], name="ucb"):
     """Adds a bonus to each estimate that shrinks as the arm is pulled.
 
     Untried arms first, then the highest Q + c * sqrt(ln t / N). With c = sqrt 2 this is UCB1.
@@ -37,22 +34,16 @@ class Ucb(Agent[UcbMemory], name="ucb"):
         help="Weight of the exploration bonus",
     )
 
-    def start(self, m: UcbMemory) -> None:
-        m.width = m.table()
-        m.bound = m.table()
-
     def index(self, m: UcbMemory) -> Floats:
-        weight = self.c * m.rewards.scale * math.sqrt(math.log(m.t))
-        index: Floats = np.multiply(m.width, weight, out=m.bound)
-        index += m.estimate
-        return index
+        c = self.c * m.rewards.scale
+        return m.estimate + c * math.sqrt(math.log(m.t)) * m.one_over_sqrt_n
+
+    def learn(self, m: UcbMemory, reward: Floats) -> None:
+        n = m.average(reward)
+        m.store(m.one_over_sqrt_n, 1 / np.sqrt(n))
+
+    def start(self, m: UcbMemory) -> None:
+        m.one_over_sqrt_n = m.table()
 
     def keeps_sample_means(self) -> bool:
         return True
-
-    def learn(self, m: UcbMemory, reward: Floats) -> None:
-        count = m.average(reward)
-        m.store(m.width, 1 / np.sqrt(count))
-
-    def shown_belief(self, m: UcbMemory, run: int, scores: Floats) -> Belief:
-        return Optimism(learned(m, run), scores)

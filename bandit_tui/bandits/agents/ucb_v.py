@@ -4,8 +4,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Floats
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.beliefs import Belief, Optimism, learned
+from bandit_tui.bandits.agent import OptimisticAgent
 from bandit_tui.bandits.memory import Memory
 from bandit_tui.params import param
 
@@ -15,7 +14,7 @@ class UcbVMemory(Memory):
     deviations: Floats
 
 
-class UcbV(Agent[UcbVMemory], name="ucb-v"):
+class UcbV(OptimisticAgent[UcbVMemory], name="ucb-v"):
     """UCB that measures each arm's variance, and so spends little on quiet arms.
 
     Untried arms first, then the highest Q + sqrt(2 V E / N) + 3 c B E / N, where V is the variance
@@ -29,17 +28,11 @@ class UcbV(Agent[UcbVMemory], name="ucb-v"):
     zeta: float = param(1.2, low=0, step=0.1, help="Weight of ln t; the proof needs over 1")
     c: float = param(1.0, low=0, step=0.25, help="Weight of the term for rewards not yet seen")
 
-    def start(self, m: UcbVMemory) -> None:
-        m.deviations = m.table()
-
     def index(self, m: UcbVMemory) -> Floats:
-        level = self.zeta * math.log(m.t)
+        e = self.zeta * math.log(m.t)
         # With V = deviations / N, both terms of the bonus are over N.
-        bonus = np.sqrt(2 * level * m.deviations) + 3 * self.c * m.rewards.span * level
+        bonus = np.sqrt(2 * e * m.deviations) + 3 * self.c * m.rewards.span * e
         return m.estimate + bonus / m.count
-
-    def keeps_sample_means(self) -> bool:
-        return True
 
     def learn(self, m: UcbVMemory, reward: Floats) -> None:
         surprise = reward - m.pulled(m.estimate)
@@ -47,5 +40,8 @@ class UcbV(Agent[UcbVMemory], name="ucb-v"):
         # Welford's update.
         m.add(m.deviations, surprise**2 * (count - 1) / count)
 
-    def shown_belief(self, m: UcbVMemory, run: int, scores: Floats) -> Belief:
-        return Optimism(learned(m, run), scores)
+    def start(self, m: UcbVMemory) -> None:
+        m.deviations = m.table()
+
+    def keeps_sample_means(self) -> bool:
+        return True
