@@ -94,15 +94,18 @@ class Likelihood(Anytime[S]):
     The proven rule is in stopping.py. The heuristic one takes the likelihood ratio as its evidence.
     """
 
+    def judge(self, s: S) -> Bools:
+        needed, stop = self._needed(s), np.zeros(s.runs, bool)
+        runs = self._may_stop(s, needed)
+        if len(runs):
+            evidence = self._evidence(s, runs, needed[0])
+            stop[runs] = evidence.min(axis=0) > needed[runs]
+            s.blocker[runs] = evidence.argmin(axis=0)
+        return stop
+
     def _needed(self, s: S) -> Floats:
         """The evidence that beats a rival in each run."""
         return self.level(s, np.full(s.runs, stopping.threshold(s.arms, s.goal.delta)))
-
-    def _ratio(self, s: S, rival: Ints, run: Ints, exact: bool) -> Floats:
-        """The log likelihood ratio of each of these runs' leaders against that rival."""
-        ours, theirs = (s.leader[run], run), (rival, run)
-        pair = s.mean[ours], s.count[ours], s.mean[theirs], s.count[theirs]
-        return separation(s.rewards, s.goal.epsilon, *pair, exact)
 
     def _evidence(self, s: S, runs: Ints, level: float | None = None) -> Floats:
         """The evidence against each rival in these runs, shaped (arms, runs)."""
@@ -114,21 +117,21 @@ class Likelihood(Anytime[S]):
             found[rival, column] = self._ratio(s, rival, runs[column], exact=True)
         return found
 
-    def judge(self, s: S) -> Bools:
-        # The rule is dear, so quick figures for two likely blockers rule out most runs first.
+    def _ratio(self, s: S, rival: Ints, run: Ints, exact: bool) -> Floats:
+        """The log likelihood ratio of each of these runs' leaders against that rival."""
+        ours, theirs = (s.leader[run], run), (rival, run)
+        pair = s.mean[ours], s.count[ours], s.mean[theirs], s.count[theirs]
+        return separation(s.rewards, s.goal.epsilon, *pair, exact)
+
+    def _may_stop(self, s: S, needed: Floats) -> Ints:
+        """The rule is dear, so quick figures for two likely blockers rule out most runs first."""
         runs: Ints = np.arange(s.runs)
-        needed = self._needed(s)
         lead = s.at(s.mean, s.leader) - s.mean + s.goal.epsilon
         distance = lead / np.sqrt(1 / s.at(s.count, s.leader) + 1 / s.count)
         nearest = s.rivals(distance, np.inf).argmin(axis=0)
         for rival in (nearest, np.where(s.blocker == s.leader, nearest, s.blocker)):
             runs = self._may_beat(s, rival, runs, needed)
-        stop = np.zeros(s.runs, bool)
-        if len(runs):
-            found = self._evidence(s, runs, needed[0])
-            stop[runs] = found.min(axis=0) > needed[runs]
-            s.blocker[runs] = found.argmin(axis=0)
-        return stop
+        return runs
 
     def _may_beat(self, s: S, rival: Ints, runs: Ints, needed: Floats) -> Ints:
         """Those of `runs` that pass on quick figures for the evidence, which are never too low."""
@@ -137,6 +140,8 @@ class Likelihood(Anytime[S]):
         if len(runs) and self.threshold == "proven":
             runs = runs[stopping.evidence_at_most(*_contest(s, rival[runs], runs)) > needed[runs]]
         return runs
+
+    # For the screen.
 
     def gauge(self, s: S) -> Gauge:
         # A mixture starts below 0, which is no evidence at all.

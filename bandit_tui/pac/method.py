@@ -43,6 +43,17 @@ class Method(Component, Generic[S]):
     opens: ClassVar[bool] = True
     heeds_epsilon: ClassVar[bool] = True
 
+    @abstractmethod
+    def request(self, s: S) -> Floats:
+        """How often to pull each arm next, shaped (arms, runs)."""
+
+    @abstractmethod
+    def judge(self, s: S) -> Bools:
+        """Which runs end now, naming their leader, shaped (runs,). It may also drop arms."""
+
+    def start(self, s: S) -> None:
+        """Prepare the search before the first pull."""
+
     @property
     def guarantee(self) -> str:
         """One of GUARANTEES. Our proofs cover our own code, so a user's class inherits none."""
@@ -55,20 +66,11 @@ class Method(Component, Generic[S]):
     def check(self, arms: int, goal: Goal, rewards: Rewards) -> None:
         """Raise InputError if the method cannot serve this goal."""
 
-    def start(self, s: S) -> None:
-        """Prepare the search before the first pull."""
-
-    @abstractmethod
-    def request(self, s: S) -> Floats:
-        """How often to pull each arm next, shaped (arms, runs)."""
-
-    @abstractmethod
-    def judge(self, s: S) -> Bools:
-        """Which runs end now, naming their leader, shaped (runs,). It may also drop arms."""
-
     def bound(self, means: Floats, goal: Goal, rewards: Rewards) -> Floats | float:
         """The samples that it stays within, with chance 1 - delta; NaN if none is known."""
         return math.nan
+
+    # For the screen.
 
     def interval(self, s: S) -> tuple[Floats, Floats]:
         """The lower and upper confidence limits to show, each shaped (arms, runs)."""

@@ -61,6 +61,31 @@ class Schedule(Method[ScheduleSearch]):
     def rounds(self, arms: int, goal: Goal, span: float) -> list[Round]:
         """`span` is the range of the rewards, or its like for Gaussian ones."""
 
+    def request(self, s: ScheduleSearch) -> Floats:
+        current, rounds = self._current(s)
+        if self.fresh and s.drawn == 0:
+            s.count[s.active] = s.total[s.active] = 0
+        part = math.ceil(current.pulls / max(1, PARTS // rounds)) if s.watched else current.pulls
+        part = min(part, current.pulls - s.drawn)
+        s.drawn += part
+        return np.where(s.active, float(part), 0.0)
+
+    def judge(self, s: ScheduleSearch) -> Bools:
+        current, rounds = self._current(s)
+        if s.drawn >= current.pulls:
+            # Exactly `keep` stay, however many tie; the leader is one of them.
+            scores = s.rivals(np.where(s.active, s.mean, -np.inf), np.inf)
+            order = np.lexsort((s.rng.random(scores.shape), -scores), axis=0)
+            np.put_along_axis(s.active, order[current.keep :], False, axis=0)
+            s.round += 1
+            s.drawn = 0.0
+        return np.full(s.runs, s.round == rounds)
+
+    def _current(self, s: ScheduleSearch) -> tuple[Round, int]:
+        """The round that the search is in, and the number of rounds."""
+        plan = _plan(self, s.arms, s.goal, s.rewards.span)
+        return plan[min(s.round, len(plan) - 1)], len(plan)
+
     def cost(self, arms: int, goal: Goal, rewards: Rewards) -> float:
         """The samples that the whole schedule takes."""
         if arms == 1 or (isinstance(rewards, Bounded) and goal.epsilon >= rewards.span):
@@ -84,30 +109,7 @@ class Schedule(Method[ScheduleSearch]):
     def bound(self, means: Floats, goal: Goal, rewards: Rewards) -> float:
         return self.cost(len(means), goal, rewards)
 
-    def _current(self, s: ScheduleSearch) -> tuple[Round, int]:
-        """The round that the search is in, and the number of rounds."""
-        plan = _plan(self, s.arms, s.goal, s.rewards.span)
-        return plan[min(s.round, len(plan) - 1)], len(plan)
-
-    def request(self, s: ScheduleSearch) -> Floats:
-        current, rounds = self._current(s)
-        if self.fresh and s.drawn == 0:
-            s.count[s.active] = s.total[s.active] = 0
-        part = math.ceil(current.pulls / max(1, PARTS // rounds)) if s.watched else current.pulls
-        part = min(part, current.pulls - s.drawn)
-        s.drawn += part
-        return np.where(s.active, float(part), 0.0)
-
-    def judge(self, s: ScheduleSearch) -> Bools:
-        current, rounds = self._current(s)
-        if s.drawn >= current.pulls:
-            # Exactly `keep` stay, however many tie; the leader is one of them.
-            scores = s.rivals(np.where(s.active, s.mean, -np.inf), np.inf)
-            order = np.lexsort((s.rng.random(scores.shape), -scores), axis=0)
-            np.put_along_axis(s.active, order[current.keep :], False, axis=0)
-            s.round += 1
-            s.drawn = 0.0
-        return np.full(s.runs, s.round == rounds)
+    # For the screen.
 
     def interval(self, s: ScheduleSearch) -> tuple[Floats, Floats]:
         level = math.log(2 * s.arms / s.goal.delta)

@@ -36,15 +36,19 @@ class EbTc(Likelihood[EbTcSearch], name="eb-tc"):
     search_type: ClassVar[type[Search]] = EbTcSearch
 
     def request(self, s: EbTcSearch) -> Floats:
-        slack = s.goal.epsilon or 0.02 * s.rewards.span
-        lead, pulls = s.at(s.mean, s.leader), s.at(s.count, s.leader)
-        cost = (lead - s.mean + slack) / np.sqrt(1 / pulls + 1 / s.count)
-        challenger = s.challenger = s.best(s.rivals(-cost, -np.inf))
-        pair = s.leader % _LEADERS, challenger, np.arange(s.runs)
-        owed = s.owed[pair] + s.batch * pulls / (pulls + s.at(s.count, challenger))
+        epsilon = s.goal.epsilon or 0.02 * s.rewards.span
+        m_b, n_b = s.at(s.mean, s.leader), s.at(s.count, s.leader)
+        cost = (m_b - s.mean + epsilon) / np.sqrt(1 / n_b + 1 / s.count)
+        s.challenger = s.best(s.rivals(-cost, -np.inf))
+        n_c = s.at(s.count, s.challenger)
+        # The challenger is owed its share of each of the pair's pulls, and is pulled when due.
+        pair = s.leader % _LEADERS, s.challenger, np.arange(s.runs)
+        owed = s.owed[pair] + s.batch * n_b / (n_b + n_c)
         due = owed >= 0
         s.owed[pair] = np.where(due, owed - s.batch, owed)
-        return s.ask(np.where(due, challenger, s.leader))
+        return s.ask(np.where(due, s.challenger, s.leader))
+
+    # For the screen.
 
     def why(self, s: EbTcSearch, names: list[str], halted: bool) -> Why:
         leader, challenger = names[s.shown_leader[0]], names[s.challenger[0]]

@@ -32,18 +32,22 @@ class KlLucb(Anytime[LucbSearch], name="kl-lucb"):
 
     search_type: ClassVar[type[Search]] = LucbSearch
 
+    def request(self, s: LucbSearch) -> Floats:
+        challenger = s.best(s.rivals(s.upper, -np.inf))
+        return s.ask(s.leader, challenger)
+
     def judge(self, s: LucbSearch) -> Bools:
         radius = self.radius(s)
-        # Under the proven threshold, only an arm that was just pulled has a new limit.
-        stale = (s.count != s.solved_at) | (self.threshold != "proven")
-        s.upper[stale] = s.rewards.upper(s.mean[stale], radius[stale])
-        s.solved_at = s.count.copy()
+        self._update_upper_limits(s, radius)
         lower = s.rewards.lower(s.at(s.mean, s.leader), s.at(radius, s.leader))
         s.overlap = s.rivals(s.upper, -np.inf).max(axis=0) - lower
         return np.asarray(s.overlap < s.goal.epsilon)
 
-    def request(self, s: LucbSearch) -> Floats:
-        return s.ask(s.leader, s.best(s.rivals(s.upper, -np.inf)))
+    def _update_upper_limits(self, s: LucbSearch, radius: Floats) -> None:
+        # Under the proven threshold, only an arm that was just pulled has a new limit.
+        stale = (s.count != s.solved_at) | (self.threshold != "proven")
+        s.upper[stale] = s.rewards.upper(s.mean[stale], radius[stale])
+        s.solved_at = s.count.copy()
 
     def bound(self, means: Floats, goal: Goal, rewards: Rewards) -> Floats | float:
         # Until it stops, one of the two arms pulled has a Hoeffding interval that is wider than
@@ -59,6 +63,8 @@ class KlLucb(Anytime[LucbSearch], name="kl-lucb"):
         middle = np.sort(means, axis=0)[-2:].mean(axis=0)
         turns = pulls_until(radius, np.maximum(abs(means - middle), goal.epsilon) / 2).sum(axis=0)
         return np.asarray(np.ceil(arms + 2 * turns / (1 - 1 / SINGLE_TURNS)))
+
+    # For the screen.
 
     def gauge(self, s: LucbSearch) -> Gauge:
         overlap = s.overlap[0]

@@ -21,9 +21,9 @@ class LilUcb(Method, name="lil-ucb"):
     short: ClassVar[str] = "lil-ucb (tuned)"
     heeds_epsilon: ClassVar[bool] = False
 
-    @property
-    def guarantee(self) -> str:
-        return "heuristic"
+    def request(self, s: Search) -> Floats:
+        _, upper = self.interval(s)
+        return s.ask(s.best(np.where(s.count < 2, np.inf, upper)))
 
     def interval(self, s: Search) -> tuple[Floats, Floats]:
         # The formula has no value at one pull, so such an arm is pulled again first.
@@ -32,14 +32,17 @@ class LilUcb(Method, name="lil-ucb"):
         bonus = 1.5 * s.rewards.span * np.sqrt(level / (2 * count))
         return s.mean - bonus, s.mean + bonus
 
-    def request(self, s: Search) -> Floats:
-        return s.ask(s.best(np.where(s.count < 2, np.inf, self.interval(s)[1])))
-
     def judge(self, s: Search) -> Bools:
         most = s.count.max(axis=0)
         stop: Bools = most >= 1 + _factor(s) * (s.samples - most)
         s.leader[stop] = s.count[:, stop].argmax(axis=0)
         return stop
+
+    @property
+    def guarantee(self) -> str:
+        return "heuristic"
+
+    # For the screen.
 
     def gauge(self, s: Search) -> Gauge:
         most = s.count.max()
@@ -58,4 +61,5 @@ class LilUcb(Method, name="lil-ucb"):
 
 
 def _factor(s: Search) -> float:
+    """The paper's lambda."""
     return 1 + 10 / s.arms

@@ -9,9 +9,9 @@ class SequentialHalving(FixedBudget, name="sequential-halving"):
     Karnin, Koren and Somekh (2013).
     """
 
-    def least_budget(self, arms: int) -> int:
-        return arms * len(halvings(arms))
-
     def rounds(self, arms: int, goal: Goal, span: float) -> list[Round]:
         sizes = halvings(arms)
         return [Round(k, goal.budget // (k * len(sizes)), (k + 1) // 2) for k in sizes]
+
+    def least_budget(self, arms: int) -> int:
+        return arms * len(halvings(arms))

@@ -9,8 +9,9 @@ from bandit_tui.pac.search import SINGLE_TURNS, Goal, Search
 from bandit_tui.pac.why import Why, listed
 
 
-def _radius(pulls: Floats, arms: int, goal: Goal, rewards: Rewards) -> Floats:
-    return rewards.span * np.sqrt(np.log(4 * arms * pulls**2 / goal.delta) / (2 * pulls))
+def _radius(r: Floats, arms: int, goal: Goal, rewards: Rewards) -> Floats:
+    """c, after r pulls of each arm."""
+    return rewards.span * np.sqrt(np.log(4 * arms * r**2 / goal.delta) / (2 * r))
 
 
 class EliminationSearch(Search):
@@ -33,16 +34,10 @@ class SuccessiveElimination(Method, name="successive-elimination"):
     def request(self, s: Search) -> Floats:
         return np.where(s.active, float(s.batch), 0.0)
 
-    def _behind(self, s: Search) -> tuple[Floats, Floats]:
-        """How far each arm trails the leader, shaped (arms, runs), and 2c, shaped (runs,)."""
-        width = 2 * _radius(np.maximum(s.at(s.count, s.leader), 1), s.arms, s.goal, s.rewards)
-        behind = np.where(s.active, s.at(s.mean, s.leader) - s.mean, np.inf)
-        return s.rivals(behind, np.inf), width
-
     def judge(self, s: Search) -> Bools:
-        behind, width = self._behind(s)
-        s.active &= s.rivals(behind, 0) <= width
-        return np.asarray(behind.min(axis=0) + s.goal.epsilon >= width)
+        behind, c = _behind_leader(s), _leaders_radius(s)
+        s.active &= s.rivals(behind, 0) <= 2 * c
+        return np.asarray(behind.min(axis=0) + s.goal.epsilon >= 2 * c)
 
     def bound(self, means: Floats, goal: Goal, rewards: Rewards) -> Floats:
         # While the intervals hold, an arm is gone once 4c < its gap, and all stop at 2c <= epsilon.
@@ -52,14 +47,16 @@ class SuccessiveElimination(Method, name="successive-elimination"):
         pulls += np.floor(pulls / SINGLE_TURNS)
         return np.asarray(pulls.sum(axis=0) + pulls[0])
 
+    # For the screen.
+
     def interval(self, s: Search) -> tuple[Floats, Floats]:
         radius = _radius(s.count, s.arms, s.goal, s.rewards)
         return s.mean - radius, s.mean + radius
 
     def gauge(self, s: Search) -> Gauge:
-        behind, width = self._behind(s)
-        lead = min(behind.min() + s.goal.epsilon, width[0])
-        return Gauge("lead + ε", lead, width[0], lead / width[0])
+        width = 2 * _leaders_radius(s)[0]
+        lead = min(_behind_leader(s).min() + s.goal.epsilon, width)
+        return Gauge("lead + ε", lead, width, lead / width)
 
     def why(self, s: Search, names: list[str], halted: bool) -> Why:
         pulled = listed(s.just_pulled(names))
@@ -69,5 +66,15 @@ class SuccessiveElimination(Method, name="successive-elimination"):
                 move,
                 "It has halted: by their intervals, no rival can beat the leader by more than ε.",
             )
-        rival = names[self._behind(s)[0].argmin()]
+        rival = names[_behind_leader(s).argmin()]
         return Why(move, f"It goes on: {rival} might still beat the leader by more than ε.")
+
+
+def _leaders_radius(s: Search) -> Floats:
+    """Each run's c, which all of its survivors share."""
+    return _radius(np.maximum(s.at(s.count, s.leader), 1), s.arms, s.goal, s.rewards)
+
+
+def _behind_leader(s: Search) -> Floats:
+    """How far each surviving rival trails the leader. For other arms, it is infinite."""
+    return s.rivals(np.where(s.active, s.at(s.mean, s.leader) - s.mean, np.inf), np.inf)

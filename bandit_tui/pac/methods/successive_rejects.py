@@ -14,9 +14,6 @@ class SuccessiveRejects(FixedBudget, name="successive-rejects"):
 
     fresh: ClassVar[bool] = False
 
-    def least_budget(self, arms: int) -> int:
-        return arms + 1
-
     def rounds(self, arms: int, goal: Goal, span: float) -> list[Round]:
         g = 1 / 2 + sum(1 / i for i in range(2, arms + 1))
         rounds: list[Round] = []
@@ -30,3 +27,6 @@ class SuccessiveRejects(FixedBudget, name="successive-rejects"):
                 rounds[-1] = rounds[-1]._replace(keep=k - 1)
             reached = target
         return rounds
+
+    def least_budget(self, arms: int) -> int:
+        return arms + 1

@@ -41,6 +41,8 @@ class TrackAndStop(Likelihood[TrackingSearch], name="track-and-stop"):
         target = np.where(s.starved, 0.0, t * s.shares)
         return s.ask(s.best(target - s.count))
 
+    # For the screen.
+
     def why(self, s: TrackingSearch, names: list[str], halted: bool) -> Why:
         arm = s.shown_pulls.argmax()
         if s.starved[0]:
