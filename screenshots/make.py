@@ -66,7 +66,7 @@ async def shoot(experiment, size, takes, width):
     async with app.run_test(size=size) as pilot:
         for keys in takes:
             for key in [*keys, None]:
-                while app.state.session.busy or not app.state.settled:
+                while app.state.session.busy or app.state.tasks.pending:
                     app.state.session.pump()
                     await pilot.pause()
                 await pilot.press(key) if key else await pilot.pause(0.2)

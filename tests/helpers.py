@@ -113,7 +113,7 @@ class User:
             raise self.app._exception
 
     async def _finish_commands(self):
-        while not self.state.settled:
+        while self.state.tasks.pending:
             await asyncio.sleep(0.0005)
             self.state.collect()
             await self.app.work_through_inbox()

@@ -96,7 +96,7 @@ class BanditApp(LinkedApp, inherit_bindings=False):
             with suppress(RuntimeError):  # The loop closes before the last slice comes back.
                 loop.call_soon_threadsafe(self.call_later, self._collect)
 
-        self.state.session.wake = self.state.background.wake = wake
+        self.state.session.wake = self.state.tasks.wake = wake
         self.set_interval(1, self._check_files)
         self.call_later(self._collect)
         # It may open on a question.
@@ -168,7 +168,7 @@ class BanditApp(LinkedApp, inherit_bindings=False):
         if state.quitting:
             self.exit()
         # Most slow parts end within this time, and then one frame shows it all.
-        self.frame_in(0.03 if state.working and not state.doing else 0)
+        self.frame_in(0.03 if state.working and not state.tasks.doing else 0)
 
     async def _handle(self, item: Input) -> None:
         state = self.state

@@ -166,14 +166,14 @@ def ask(
 
 def look_at_files(state: AppState) -> None:
     deck = state.decks.present
-    if deck.chapter or state.dialog or "files" in state.chores or not deck.seen:
+    if deck.chapter or state.dialog or "files" in state.tasks or not deck.seen:
         return
     draft, seen = deck.draft(), deck.seen
 
     def look() -> _News | None:
         return _reread(draft, {}) if any(stamp.changed() for stamp in seen) else None
 
-    state.chore("files", look, partial(_follow, state, deck, draft, {}))
+    state.tasks.start("files", look, partial(_follow, state, deck, draft, {}))
 
 
 def catch_up(state: AppState, deck: OpenDeck, answers: Answers) -> None:
@@ -225,7 +225,7 @@ def _follow(
 
 def look_ahead(state: AppState) -> None:
     """Once the present slide is computed, start on the next."""
-    if state.session.busy or state.working or "ahead" in state.chores:
+    if state.session.busy or state.working or "ahead" in state.tasks:
         return
     onward = (pair for pair in state.decks.onward(1) if pair[1].plays and pair[1].kept.text is None)
     deck, slide = next(onward, (None, None))
@@ -235,4 +235,4 @@ def look_ahead(state: AppState) -> None:
             slide.build(built)
             state.decks.ahead = slide if slide.tab else None
 
-        state.chore("ahead", partial(slides.made_ready, deck, slide), take)
+        state.tasks.start("ahead", partial(slides.made_ready, deck, slide), take)

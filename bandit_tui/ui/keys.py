@@ -85,7 +85,7 @@ class Inbox:
     def may_overtake(self, key: str, state: AppState) -> bool:
         """Whether a key can act at once, on the screen that a slow command has left standing."""
         action = state.action_for(key)
-        if not (action and action.instant and state.doing and state.dialog is None):
+        if not (action and action.instant and state.tasks.doing and state.dialog is None):
             return False
         # Anything else that waits might open a prompt, and this key be meant for that.
         ahead = [state.action_for(item) if isinstance(item, str) else None for item in self.waiting]

@@ -16,11 +16,13 @@ from bandit_tui.present.numbers import count
 from bandit_tui.ui import deck_files
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.commands.decks import announce_broken
+from bandit_tui.ui.commands.saving import export_ending
 from bandit_tui.ui.commands.sources import open_file
 from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.preferences import load_preferences
 from bandit_tui.ui.slide_words import credit_words_to
-from bandit_tui.ui.state import AppState, export_ending
+from bandit_tui.ui.state import AppState
+from bandit_tui.ui.tasks import in_thread
 from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.charts.raster import preload
 from bandit_tui.work.session import Session
@@ -90,7 +92,7 @@ def launch(start: Resumed, source: Deck | Source, session: Session, plugins: Seq
     # A thread that is building a world hands back to the keys this often.
     sys.setswitchinterval(0.0005)
     # The first frames have no curves, so they need not wait for plotext.
-    state.background.start(preload)
+    in_thread(preload)
     app = BanditApp(state)
     try:
         app.run()
@@ -106,7 +108,9 @@ def launch(start: Resumed, source: Deck | Source, session: Session, plugins: Seq
 
 def _finish_exports(state: AppState) -> bool:
     """Wait for those under way, and say how they ended. Returns whether all went well."""
-    errands = state.errands
+    errands = {
+        task.future: task.name for task in state.tasks.pending if isinstance(task.name, Path)
+    }
     for errand, path in errands.items():
         if not errand.done():
             _tell(f"waiting for {path} to be written; Ctrl+C gives up")

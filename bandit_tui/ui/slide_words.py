@@ -1,6 +1,7 @@
 """Which of a slide's words are true of what is on screen, after whatever the user has done."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bandit_tui.experiments.changes import beyond_the_exercise, changes, is_set, touches
@@ -10,6 +11,10 @@ from bandit_tui.experiments.try_plan import TryPlan, TryStep
 from bandit_tui.files.experiments import lessons
 from bandit_tui.files.experiments import notes as lesson_notes
 from bandit_tui.ui.tab import Tab
+from bandit_tui.ui.tasks import Tasks
+from bandit_tui.views.claims import claim_lines
+from bandit_tui.views.text import Line
+from bandit_tui.views.view import ViewContext
 
 
 class Words(NamedTuple):
@@ -102,3 +107,31 @@ def for_saving(tab: Tab) -> Experiment:
         if words.outdated or changes(taught, experiment):
             plan = TryPlan()
     return experiment.with_words(notes, experiment.claims, plan)
+
+
+class Scorer:
+    """Judges the claims in the background, so that no frame waits for the verdicts."""
+
+    def __init__(self, tasks: Tasks) -> None:
+        self._tasks = tasks
+        # What the verdicts are for: the results, the width, the key and the edited claims.
+        self._asked: object = None
+        self._verdicts: list[Line] | None = None
+
+    def lines(
+        self, context: ViewContext, width: int, key: str, edited: frozenset[Claim]
+    ) -> list[Line]:
+        """The verdicts if playback has ended and they are in, or else the bare claims."""
+        results = context.results()
+        asked = (results, width, key, edited)
+        if results and asked != self._asked and "verdicts" not in self._tasks:
+            self._asked, self._verdicts = asked, None
+            ended = context._replace(position=1.0, outcomes=dict(context.outcomes))
+            judge = partial(claim_lines, ended, width, key, edited)
+            self._tasks.start("verdicts", judge, self._take, urgent=True)
+        if context.position >= 1 and asked == self._asked and self._verdicts is not None:
+            return self._verdicts
+        return claim_lines(context._replace(position=0.0), width, key)
+
+    def _take(self, verdicts: list[Line]) -> None:
+        self._verdicts = verdicts

@@ -1,20 +1,16 @@
 """The app's whole state. It knows nothing of the terminal, and only one thread changes it."""
 
-import math
-import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from bandit_tui.components import FromFile
 from bandit_tui.errors import Ambiguous, InputError, explain, in_user_code
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.files.exports import Exported
 from bandit_tui.ui.actions import (
     ACTIONS,
     Action,
@@ -24,14 +20,13 @@ from bandit_tui.ui.actions import (
     listed,
     suits_text,
 )
-from bandit_tui.ui.background import Background
 from bandit_tui.ui.data_files import DataChange, DataWatch, FileReading
 from bandit_tui.ui.dialogs import Dialog
 from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.open_decks import OpenDecks
-from bandit_tui.ui.scoring import Scorer
-from bandit_tui.ui.slide_words import notice, words_of
+from bandit_tui.ui.slide_words import Scorer, notice, words_of
 from bandit_tui.ui.tab import Tab
+from bandit_tui.ui.tasks import Pending, Tasks, in_thread
 from bandit_tui.views.catalog import view_for
 from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.text import Line, Span
@@ -39,21 +34,6 @@ from bandit_tui.views.view import ViewContext
 from bandit_tui.work.session import Session
 
 T = TypeVar("T")
-
-# Work that has taken this many seconds is shown, and can be overtaken or given up.
-_NOTICEABLE = 0.15
-
-
-class Work(NamedTuple):
-    """The slow part of a command."""
-
-    done: Callable[[], bool]
-    finish: Callable[[], None]
-    doing: str
-    began: float
-    # The dialog that was answered, which comes back if the work fails.
-    dialog: Dialog | None
-    reading: FileReading
 
 
 def complaint(error: Exception) -> str:
@@ -65,36 +45,22 @@ def complaint(error: Exception) -> str:
     raise error
 
 
-def export_ending(errand: Future[Exported], path: Path) -> Exported:
-    """How an export that has ended went."""
-    if crash := errand.exception():
-        return Exported(error=f"{path}: not written: {crash}")
-    return errand.result()
-
-
 class AppState:
     def __init__(
         self, experiment: Experiment, session: Session, look: Look, plugins: Sequence[Path] = ()
     ) -> None:
         self.session, self.look, self.plugins = session, look, plugins
-        # Exports that workers are writing.
-        self.errands: dict[Future[Exported], Path] = {}
-        # By file name: why an export failed, until one of that name is written somewhere.
-        self.failures: dict[str, str] = {}
         # Without one, nothing is kept for next time.
         self.keeper: Keeper | None = None
-        self.background = Background()
-        self.scorer = Scorer(self.background)
+        self.tasks = Tasks()
+        self.scorer = Scorer(self.tasks)
         self.data_watch = DataWatch()
-        self._data_look: Future[DataChange | None] | None = None
-        self._work: Work | None = None
-        self._slow_work_ended = -math.inf
+        # By file name: why an export failed, until one of that name is written somewhere.
+        self.failures: dict[str, str] = {}
         self._answered: Dialog | None = None
         self.tab = Tab(experiment)
         self.tabs = {experiment.kind.name: self.tab}
         self.decks = OpenDecks(self.tab)
-        # By name, background work that no key waits for: whether it is done, and how it ends.
-        self.chores: dict[str, tuple[Callable[[], bool], Callable[[], None]]] = {}
         self.keys = default_keys()
         self.dialog: Dialog | None = None
         self.dialog_error = ""
@@ -119,26 +85,7 @@ class AppState:
     @property
     def working(self) -> bool:
         """Whether a command's slow part is under way, so that the next command must wait."""
-        return self._work is not None
-
-    @property
-    def doing(self) -> str:
-        """What that slow part is, once it has taken long enough to be noticed."""
-        if self._work and time.monotonic() - self._work.began > _NOTICEABLE:
-            return self._work.doing
-        return ""
-
-    @property
-    def reading(self) -> FileReading | None:
-        """The large file that it is reading, if any."""
-        return self._work.reading if self._work and self._work.reading.name else None
-
-    @property
-    def settled(self) -> bool:
-        """Whether nothing at all is going on in the background."""
-        return not (
-            self._work or self._data_look or self.chores or self.errands or self.scorer.busy
-        )
+        return self.tasks.wait is not None
 
     @property
     def experiments(self) -> list[Experiment]:
@@ -195,8 +142,8 @@ class AppState:
 
     def _look_at_data(self) -> None:
         experiment = self.tab.experiment
-        if isinstance(experiment.problem, FromFile) and self._data_look is None:
-            self._data_look = self.background.start(partial(self.data_watch.look, experiment))
+        if isinstance(experiment.problem, FromFile) and "data" not in self.tasks:
+            self.tasks.start("data", partial(self.data_watch.look, experiment), self.take_data)
 
     def take_data(self, change: DataChange | None) -> None:
         tab = self.tab
@@ -211,35 +158,11 @@ class AppState:
 
     def collect(self) -> bool:
         """Take in what has ended in the background. Returns whether there is anything to show."""
-        hint, dialog, ended = self.hint, self.dialog, self.scorer.collect()
-        if (work := self._work) and work.done():
-            if self.doing:
-                self._slow_work_ended = time.monotonic()
-            self._work, ended = None, True
-            self._attempt(work.finish, work.dialog)
-        if (look := self._data_look) and look.done() and not self.working:
-            self._data_look = None
-            try:
-                self.take_data(look.result())
-            except Exception as error:
-                self.say(complaint(error), "bad")
-        for name, (done, finish) in list(self.chores.items()):
-            if done() and not self.working:
-                del self.chores[name]
-                self._attempt(finish, None)
-        self._collect_errands()
-        return ended or self.hint is not hint or self.dialog is not dialog
-
-    def _collect_errands(self) -> None:
-        for errand in [errand for errand in self.errands if errand.done()]:
-            path = self.errands.pop(errand)
-            failure, warning = export_ending(errand, path)
-            if failure:
-                self.failures[path.name] = failure
-                self.say(failure, "bad")
-            else:
-                self.failures.pop(path.name, None)
-                self.say(warning or f"Wrote {path.absolute()}", "warn" if warning else "good")
+        hint, dialog, urgent = self.hint, self.dialog, False
+        for task in self.tasks.ended():
+            self._attempt(task.finish, task.dialog)
+            urgent |= task.urgent
+        return urgent or self.hint is not hint or self.dialog is not dialog
 
     def tick(self, seconds: float) -> None:
         if self.covered:
@@ -305,7 +228,7 @@ class AppState:
         thing, the user is asked, and it runs again with the `answers`.
         """
         reading = FileReading(answers or {})
-        future, began = self.background.start(partial(reading.during, compute)), time.monotonic()
+        future = in_thread(partial(reading.during, compute))
 
         def again(more: Mapping[str, object]) -> None:
             self.work(compute, then, doing, {**reading.answers, **more})
@@ -316,20 +239,8 @@ class AppState:
             else:
                 then(future.result())
 
-        if began - self._slow_work_ended < _NOTICEABLE:
-            # Under a held key, one slow edit follows another, and the user sees a single wait.
-            began -= _NOTICEABLE
-        self._work = Work(future.done, finish, doing, began, self._answered, reading)
-
-    def chore(self, name: str, compute: Callable[[], T], then: Callable[[T], None]) -> None:
-        """Like `work`, but no key waits for it."""
-        future = self.background.start(compute)
-        self.chores[name] = (future.done, lambda: then(future.result()))
-
-    def give_up(self) -> None:
-        if self._work:
-            self._work.reading.given_up = True
-        self._work = None
+        task = Pending("command", future, finish, urgent=True, dialog=self._answered)
+        self.tasks.wait_for(task, doing, reading)
 
     def change(
         self, build: Callable[[], Experiment], then: Callable[[], None] | None = None

@@ -332,7 +332,7 @@ def test_a_question_about_an_editors_change_is_drawn_without_a_key():
     state = caption(talk(SMALL), "Mine.").state
     in_editor("OLD", "Their")
     look_at_files(state)
-    while not state.chores["files"][0]():
+    while not all(task.future.done() for task in state.tasks.pending):
         time.sleep(0.001)
     assert state.collect() and "Changed here and in the file" in state.dialog.title
 

@@ -27,7 +27,7 @@ class Driver:
                 await self.pilot.pause(0.01)
 
     async def settle(self):
-        await self.until(lambda: self.state.settled and not self.app.inbox.waiting)
+        await self.until(lambda: not self.state.tasks.pending and not self.app.inbox.waiting)
 
     async def find(self, text, beside=""):
         def places():
@@ -162,7 +162,7 @@ async def test_escape_gives_up_slow_work(slow_building):
     async with running() as app:
         gate.clear()
         app.type_ahead("right", "right")
-        await app.until(lambda: app.state.doing)
+        await app.until(lambda: app.state.tasks.doing)
         app.type_ahead("escape")
         await app.find("Given up")
         gate.set()

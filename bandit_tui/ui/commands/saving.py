@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,7 @@ from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.files import experiments, exports
 from bandit_tui.files.data import seen_from
 from bandit_tui.files.disk import check_destination, expand
-from bandit_tui.files.exports import inputs_of
+from bandit_tui.files.exports import Exported, inputs_of
 from bandit_tui.present.numbers import count
 from bandit_tui.ui import deck_files, slides
 from bandit_tui.ui.actions import action
@@ -27,6 +28,7 @@ from bandit_tui.ui.dialogs import Menu, Option, Page, Prompt, complete_path
 from bandit_tui.ui.open_decks import OWN_TITLE, OpenDeck
 from bandit_tui.ui.slide_words import for_saving, words_of
 from bandit_tui.ui.state import AppState
+from bandit_tui.ui.tasks import Pending
 from bandit_tui.views.text import Line, Span
 
 
@@ -122,6 +124,23 @@ def _on_screen(state: AppState) -> OnScreen:
     )
 
 
+def export_ending(errand: Future[Exported], path: Path) -> Exported:
+    """How an export that has ended went."""
+    if crash := errand.exception():
+        return Exported(error=f"{path}: not written: {crash}")
+    return errand.result()
+
+
+def _report_export(state: AppState, errand: Future[Exported], path: Path) -> None:
+    failure, warning = export_ending(errand, path)
+    if failure:
+        state.failures[path.name] = failure
+        state.say(failure, "bad")
+    else:
+        state.failures.pop(path.name, None)
+        state.say(warning or f"Wrote {path.absolute()}", "warn" if warning else "good")
+
+
 @action("export", "e", "Export the results")
 def export(state: AppState) -> None:
     def write(path: Path) -> None:
@@ -139,8 +158,8 @@ def export(state: AppState) -> None:
         screen = _on_screen(state) if exports.form_of(path) in exports.FIGURES else None
         # Scoring and drawing take a second or two, which a worker can spare and the keys cannot.
         errand = state.session.pool.submit(exports.try_export, results, path, screen)
-        errand.add_done_callback(lambda _: state.background.wake())
-        state.errands[errand] = path
+        report = partial(_report_export, state, errand, path)
+        state.tasks.add(Pending(path, errand, report, urgent=True))
         state.say(f"Writing {path}…")
 
     about = "End it .csv for a table, .json for everything, or .png, .svg or .pdf for this view."

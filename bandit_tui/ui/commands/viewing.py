@@ -125,7 +125,7 @@ def zoom(state: AppState) -> None:
 @action("back", "escape", "Back to the usual view", instant=True)
 def back(state: AppState) -> None:
     if state.working:
-        state.give_up()
+        state.tasks.give_up()
         state.say("Given up. Nothing has changed.")
         return
     state.tab.leave_aside()

@@ -52,12 +52,13 @@ def _invitation(state: AppState, width: int) -> list[Line]:
 
 
 def _hint(state: AppState) -> Span:
-    if reading := state.reading:
+    if (wait := state.tasks.wait) and wait.reading.name:
+        reading = wait.reading
         done = round(20 * reading.share)
         meter = f"{'━' * done}{'┄' * (20 - done)} {reading.share:.0%}"
         return Span(f"Reading {reading.name} {meter} Escape gives up.", "accent")
-    if state.doing:
-        return Span(f"{state.doing}… Escape gives up.", "accent")
+    if state.tasks.doing:
+        return Span(f"{state.tasks.doing}… Escape gives up.", "accent")
     if state.hint.style != "bad" and not state.decks.text_slide:
         for job in state.tab.jobs():
             if error := state.session.outcomes[job].error:

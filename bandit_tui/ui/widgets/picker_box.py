@@ -90,7 +90,9 @@ class PickerBox(Box):
             names = [other.name for other in picking.items]
             cursor = names.index(item.name, len(picking.columns))
         self.state.ask(replace(self.picker, picking=picking, cursor=cursor))
-        self.state.chore("preview", picking.preview, partial(_show_preview, self.state, picking))
+        self.state.tasks.start(
+            "preview", picking.preview, partial(_show_preview, self.state, picking)
+        )
 
     def action_move(self, items: int) -> None:
         cursor = (self.picker.cursor + items) % len(self.picker.picking.items)
