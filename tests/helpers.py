@@ -96,8 +96,8 @@ class User:
         self._runner, self._pilot = _shared_app()
         self.app = self._pilot.app
         if keep:
-            self.state.keeper = Keeper()
-            self.state.sync()
+            self.state.workspace.keeper = Keeper()
+            self.state.workspace.sync()
         self.size = size
         self.settle()
 
@@ -145,8 +145,8 @@ class User:
         self._run(self._finish_commands)
         while self.state.session.busy:
             self.state.session.pump(0.05)
-        if self.state.keeper:
-            self.state.keeper.flush()
+        if self.state.workspace.keeper:
+            self.state.workspace.keeper.flush()
         return self
 
     def send(self, *inputs):

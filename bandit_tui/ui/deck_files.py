@@ -14,7 +14,6 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.serialize import Table
 from bandit_tui.files import course, experiments
-from bandit_tui.ui import slides
 from bandit_tui.ui.dialogs import Menu, Option
 from bandit_tui.ui.open_decks import OpenDeck, empty_deck
 from bandit_tui.ui.state import AppState
@@ -66,7 +65,7 @@ def take_in(state: AppState, draft: Draft) -> OpenDeck:
 def open_deck(state: AppState, draft: Draft, words: str = "") -> OpenDeck:
     """Show its first sound slide."""
     deck = take_in(state, draft)
-    slides.show(state, deck, slides.first_sound(deck))
+    state.workspace.show_slide(deck, deck.first_sound())
     if deck.unsaved:
         keys = f"{state.key('save')} saves them, and {state.key('index')} can drop them."
         words = f"{words} Your unsaved edits are back. {keys}".strip()
@@ -131,7 +130,7 @@ def _take_tabs(state: AppState, deck: OpenDeck) -> None:
     present = deck.slides[deck.place]
     present.build(deck.built(present))
     for slide in [*deck.slides[deck.place :], *deck.slides[: deck.place]]:
-        tab = state.tabs.get(slide.experiment.kind.name) if slide.experiment else None
+        tab = state.workspace.tabs.get(slide.experiment.kind.name) if slide.experiment else None
         if not tab or state.decks.holder(tab):
             continue
         if tab.experiment == (slide.experiment and slide.experiment.with_view(tab.experiment.view)):
@@ -213,11 +212,11 @@ def _follow(
         # The slide on screen stays there while a slip in its file is mended.
         state.say(f"The deck stays as it was. {fresh.error}", "bad")
         return
-    broken = slides.broken_words(deck)
+    broken = deck.broken_words()
     deck.take(draft)
-    slides.show_again(state, deck, shown is not None)
-    if slides.broken_words(deck) not in ("", broken):
-        state.say(slides.broken_words(deck), "bad")
+    state.workspace.show_again(deck, shown is not None)
+    if deck.broken_words() not in ("", broken):
+        state.say(deck.broken_words(), "bad")
     elif draft.ours != before.ours:
         stay = " Your unsaved edits stay." if deck.unsaved else ""
         state.say(f"{deck.label} has changed on disk, and was read again.{stay}", "warn")
@@ -235,4 +234,4 @@ def look_ahead(state: AppState) -> None:
             slide.build(built)
             state.decks.ahead = slide if slide.tab else None
 
-        state.tasks.start("ahead", partial(slides.made_ready, deck, slide), take)
+        state.tasks.start("ahead", partial(deck.made_ready, slide), take)

@@ -68,7 +68,7 @@ def starting_state(
     state = AppState(first, session, look, plugins)
     for experiment in others:
         state.open(experiment)
-    for tab in state.tabs.values():
+    for tab in state.workspace.tabs.values():
         if tab.experiment in start.experiments[: start.restored]:
             tab.opened = as_taught(tab.experiment)
     if isinstance(source, Source) and source.name.lower() in lessons():
@@ -87,8 +87,8 @@ def launch(start: Resumed, source: Deck | Source, session: Session, plugins: Seq
     look, keys = load_preferences()
     state = starting_state(start, source, session, look, plugins)
     state.keys = keys
-    keeper = state.keeper = Keeper(start.unread)
-    state.sync()
+    keeper = state.workspace.keeper = Keeper(start.unread)
+    state.workspace.sync()
     # A thread that is building a world hands back to the keys this often.
     sys.setswitchinterval(0.0005)
     # The first frames have no curves, so they need not wait for plotext.

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bandit_tui.decks import reading
@@ -9,6 +10,7 @@ from bandit_tui.decks.drafts import Draft
 from bandit_tui.decks.listing import Stamp
 from bandit_tui.decks.model import Deck, Slide
 from bandit_tui.decks.revising import revised
+from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.notes import Notes
@@ -160,6 +162,24 @@ class OpenDeck:
     def built(self, slide: OpenSlide) -> Slide:
         return reading.built(slide.kept, self.base.overrides)
 
+    def made_ready(self, slide: OpenSlide) -> Slide:
+        """The slow part of going to a slide: building a lesson, or building its world again."""
+        if slide.experiment:
+            # A plugin that has broken since it was read fails in its run.
+            with suppress(InputError):
+                replace(slide.experiment)
+        return self.built(slide)
+
+    def broken_words(self) -> str:
+        numbered = enumerate(self.slides, 1)
+        return " ".join(f"Slide {n} is broken: {s.kept.error}." for n, s in numbered if not s.plays)
+
+    def first_sound(self) -> OpenSlide:
+        first = next((slide for slide in self.slides if slide.plays), None)
+        if first is None:
+            raise InputError(self.broken_words() or "this deck has no slides")
+        return first
+
     def draft(self, own: bool = False) -> Draft:
         ours = replace(self.base, title=self.title, slides=tuple(s.now for s in self.slides))
         lasting = self.lasting or (bool(self.chapter) and self._is_rewritten())
@@ -267,7 +287,6 @@ class OpenDecks:
 
     def follow(self, tab: Tab) -> None:
         """Move to a tab's slide, if it is in this deck. The course counts as one deck."""
-        self.text_slide = None
         if held := self.holder(tab):
             deck, slide = held
             if deck is self.present or (deck.chapter and self.present.chapter):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,12 +21,11 @@ from bandit_tui.ui.actions import (
 )
 from bandit_tui.ui.data_files import DataChange, DataWatch, FileReading
 from bandit_tui.ui.dialogs import Dialog
-from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.open_decks import OpenDecks
 from bandit_tui.ui.slide_words import Scorer, notice, words_of
 from bandit_tui.ui.tab import Tab
 from bandit_tui.ui.tasks import Pending, Tasks, in_thread
-from bandit_tui.views.catalog import view_for
+from bandit_tui.ui.workspace import Workspace
 from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.text import Line, Span
 from bandit_tui.views.view import ViewContext
@@ -50,26 +48,30 @@ class AppState:
         self, experiment: Experiment, session: Session, look: Look, plugins: Sequence[Path] = ()
     ) -> None:
         self.session, self.look, self.plugins = session, look, plugins
-        # Without one, nothing is kept for next time.
-        self.keeper: Keeper | None = None
+        self.workspace = Workspace(experiment, session)
         self.tasks = Tasks()
         self.scorer = Scorer(self.tasks)
         self.data_watch = DataWatch()
         # By file name: why an export failed, until one of that name is written somewhere.
         self.failures: dict[str, str] = {}
-        self._answered: Dialog | None = None
-        self.tab = Tab(experiment)
-        self.tabs = {experiment.kind.name: self.tab}
-        self.decks = OpenDecks(self.tab)
         self.keys = default_keys()
         self.dialog: Dialog | None = None
         self.dialog_error = ""
+        self._answered: Dialog | None = None
         self.hint = Span("")
         self.presenting = False
         # Whether the tab in front only stands in for a source that is still to be opened.
         self.standing_in = False
         self.quitting = False
-        self.sync()
+        self.workspace.sync()
+
+    @property
+    def tab(self) -> Tab:
+        return self.workspace.tab
+
+    @property
+    def decks(self) -> OpenDecks:
+        return self.workspace.decks
 
     @property
     def context(self) -> ViewContext:
@@ -86,11 +88,6 @@ class AppState:
     def working(self) -> bool:
         """Whether a command's slow part is under way, so that the next command must wait."""
         return self.tasks.wait is not None
-
-    @property
-    def experiments(self) -> list[Experiment]:
-        """Every tab's, with the one in front last."""
-        return [tab.captured() for tab in sorted(self.tabs.values(), key=lambda t: t is self.tab)]
 
     @property
     def covered(self) -> bool:
@@ -123,18 +120,9 @@ class AppState:
         context = self.context._replace(experiment=words.experiment)
         return self.scorer.lines(context, width, key, words.edited_claims)
 
-    def sync(self) -> None:
-        """Compute what this tab shows, and keep what the others have."""
-        notice(self.tab)
-        others = [job for tab in self.tabs.values() if tab is not self.tab for job in tab.jobs()]
-        self.session.want(self.tab.jobs(), hold=others, ahead=self.decks.jobs_ahead())
-        if self.keeper:
-            self.keeper.keep_tabs(self.experiments)
-            self.keeper.keep_decks(self.decks.drafts())
-
     def check_files(self) -> bool:
         """Look at what has happened on disk. Returns whether there is something new to show."""
-        if self.keeper and (news := self.keeper.news()):
+        if (keeper := self.workspace.keeper) and (news := keeper.news()):
             self.say(news, "bad")
             return True
         self._look_at_data()
@@ -146,15 +134,10 @@ class AppState:
             self.tasks.start("data", partial(self.data_watch.look, experiment), self.take_data)
 
     def take_data(self, change: DataChange | None) -> None:
-        tab = self.tab
-        if change is None or change.old != tab.experiment:
-            return
-        self.say(change.message, "warn" if change.fresh else "bad")
-        if change.fresh:
-            if tab.opened == tab.experiment:
-                tab.opened = change.fresh
-            self._put(tab, change.fresh)
-            self.sync()
+        if change and change.old == self.tab.experiment:
+            self.say(change.message, "warn" if change.fresh else "bad")
+            if change.fresh:
+                self.workspace.take_data(change.fresh)
 
     def collect(self) -> bool:
         """Take in what has ended in the background. Returns whether there is anything to show."""
@@ -209,7 +192,7 @@ class AppState:
             else:
                 self.say(complaint(error), "bad")
         self.standing_in = self.blank
-        self.sync()
+        self.workspace.sync()
         if self.tab.experiment is not before:
             # Undo, or another tab, may bring back data that the file no longer holds.
             self._look_at_data()
@@ -248,7 +231,7 @@ class AppState:
         """Edit the experiment. Making one checks it, and that may read a file or build a world."""
 
         def finish(experiment: Experiment) -> None:
-            self.edit(experiment)
+            self.workspace.edit(experiment)
             if then:
                 then()
 
@@ -267,57 +250,9 @@ class AppState:
     def say(self, text: str, style: str = "muted") -> None:
         self.hint = Span(text, style)
 
-    def edit(self, experiment: Experiment, tab: Tab | None = None) -> None:
-        """Change the experiment of a tab, by default the one in front."""
-        tab = tab or self.tab
-        if experiment != tab.experiment:
-            tab.mark()
-            self._put(tab, experiment)
-            self.keep_draft(tab)
-        tab.selected = min(tab.selected, len(experiment.entries) - 1)
-
-    def undo(self) -> None:
-        tab = self.tab
-        step = tab.history.pop()
-        if step.draft == tab.draft:
-            self._put(tab, step.experiment)
-            if step.experiment != step.opened:
-                self.keep_draft(tab)
-        else:
-            tab.show(step.experiment)
-        tab.selected, tab.opened, tab.draft = step.selected, step.opened, step.draft
-
-    def keep_draft(self, tab: Tab) -> None:
-        if self.keeper:
-            self.keeper.keep_draft(tab.draft, tab.experiment)
-
-    def _put(self, tab: Tab, experiment: Experiment) -> None:
-        context = ViewContext(
-            tab.experiment, self.session.outcomes, tab.playback.position, tab.selected
-        )
-        # A tab at the back may hold an experiment that it has never shown or computed.
-        computed = all(point.job in context.outcomes for point in tab.experiment.points)
-        if computed and view_for(experiment) is view_for(tab.experiment):
-            tab.view.edited(context, experiment)
-            if tab.parked:
-                tab.parked[0].edited(context, experiment)
-        tab.put(experiment)
-
     def open(self, experiment: Experiment, opened: Experiment | None = None) -> None:
-        """Play an experiment on the tab of its kind. Undo brings back what was there.
-
-        `opened` is what it was edited from, if anything.
-        """
-        tab = self.tabs.get(experiment.kind.name)
-        if tab and opened is not tab.opened and self.decks.holder(tab):
-            # The slide keeps its own tab, as it is.
-            tab = copy(tab)
-            tab.history = tab.history.copy()
-        if tab:
-            tab.mark()
-            tab.show(experiment)
-        self.tab = self.tabs[experiment.kind.name] = tab or Tab(experiment)
-        self.tab.opened = opened or experiment
-        self.standing_in, self.decks.text_slide = False, None
+        """Play an experiment in the workspace, in place of any that stood in for it."""
+        self.workspace.open(experiment, opened)
+        self.standing_in = False
         self.say("")
-        self.sync()
+        self.workspace.sync()

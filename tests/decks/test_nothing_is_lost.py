@@ -94,7 +94,7 @@ class Lecture(RuleBasedStateMachine):
         if (user := self.user(copy)) and not user.state.decks.text_slide:
             notes = user.experiment.notes
             notes = replace(notes, **{field: self.word(getattr(notes, field))})
-            user.press(lambda state: state.edit(replace(user.experiment, notes=notes)))
+            user.press(lambda state: state.workspace.edit(replace(user.experiment, notes=notes)))
 
     @rule(copy=copies, key=st.sampled_from(["n", "N", "right"]))
     def press(self, copy, key):
@@ -129,7 +129,7 @@ class Lecture(RuleBasedStateMachine):
     @rule(copy=copies, killed=st.booleans())
     def end(self, copy, killed):
         if (user := self.users[copy]) and not killed:
-            user.state.keeper.close(user.state.decks.drafts())
+            user.state.workspace.keeper.close(user.state.decks.drafts())
         self.users[copy] = None
 
     @precondition(lambda self: not self.broken)

@@ -108,7 +108,7 @@ def test_unsaved_edits_to_any_number_of_slides_come_back():
     TALK.write_text(f"slides = {[f'#s{n}' for n in range(35)]}\n{slides}")
     user = talk()
     for number in range(35):
-        user.send(lambda state, n=number: state.edit(_with_caption(state, str(n))), "n")
+        user.send(lambda state, n=number: state.workspace.edit(_with_caption(state, str(n))), "n")
     user.settle()
     for options in ("talk.toml", "--resume", "."):
         user = User(options, keep=True)

@@ -64,7 +64,7 @@ async def test_keys_typed_ahead_land_where_they_should():
         app.type_ahead(*"ucb", "enter", "u")
         await app.settle()
         experiment = app.state.tab.experiment
-        assert experiment.labels[-1] == "gradient 0.4" and app.state.tabs.keys() == {
+        assert experiment.labels[-1] == "gradient 0.4" and app.state.workspace.tabs.keys() == {
             "compare",
             "pac",
         }

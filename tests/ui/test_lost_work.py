@@ -122,7 +122,7 @@ def test_edits_outlast_later_starts_and_other_copies():
     one, other = User(f"testbed {SMALL}", keep=True), User(f"ucb {SMALL}", keep=True)
     edited = [one.press("right", "right").experiment, other.press("right").experiment]
     one.send("n")
-    one.state.keeper.flush()
+    one.state.workspace.keeper.flush()
     later = User(f"gradient {SMALL}", keep=True)
     assert {item.load() for item in recent.listed()} == set(edited)
     assert later.press("o").text.count("recent ") == 2

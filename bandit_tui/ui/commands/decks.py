@@ -10,11 +10,11 @@ from bandit_tui.experiments.serialize import from_table
 from bandit_tui.ui import deck_files
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands.saving import save_deck, size
+from bandit_tui.ui.commands.tabs import go_to, play
 from bandit_tui.ui.commands.wording import edit_words
 from bandit_tui.ui.dialogs import Index, Menu, Option, Prompt
 from bandit_tui.ui.open_decks import OpenDeck, OpenSlide, empty_deck
 from bandit_tui.ui.slide_words import for_saving
-from bandit_tui.ui.slides import go_to, play, show, show_again
 from bandit_tui.ui.state import AppState
 
 
@@ -105,7 +105,7 @@ def _add_new(state: AppState, deck: OpenDeck, is_text: bool) -> None:
     if not is_text:
         slide = reading.slide_of(from_table({"agents": ["epsilon-greedy"]}))
     place = deck.place + 1 if deck is state.decks.present else len(deck.slides)
-    show(state, deck, _insert(deck, slide, place))
+    state.workspace.show_slide(deck, _insert(deck, slide, place))
     if is_text:
         state.say("")
         edit_words(state)
@@ -127,7 +127,7 @@ def _drop_edits(state: AppState, deck: OpenDeck) -> None:
     def drop() -> None:
         draft, was_shown = deck.draft(), state.decks.shows(state.tab)
         deck.take(draft._replace(ours=draft.base))
-        show_again(state, deck, was_shown)
+        state.workspace.show_again(deck, was_shown)
         deck_files.catch_up(state, deck, {})
         state.say("The deck is as its file has it.")
 
@@ -211,7 +211,7 @@ def show_index(state: AppState, deck: OpenDeck, cursor: int | None = None) -> No
         deck.arrange([other for other in deck.slides if other is not slide])
         if slide is state.decks.text_slide:
             state.decks.text_slide = None
-        show_again(state, deck, was_shown)
+        state.workspace.show_again(deck, was_shown)
         show_index(state, deck, max(0, min(row, len(deck.slides) - 1)))
 
     def put_back() -> None:

@@ -13,10 +13,10 @@ from bandit_tui.params import Param, glimpse
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands.problems import nudge_arm
 from bandit_tui.ui.commands.studying import move_along
+from bandit_tui.ui.commands.tabs import undo_opening
 from bandit_tui.ui.data_files import with_data
 from bandit_tui.ui.dialogs import Completer, Menu, Option, Prompt, complete_name, complete_path
 from bandit_tui.ui.forms import Field, typed_list
-from bandit_tui.ui.slides import undo_opening
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import PaneId
 from bandit_tui.views.clicks import Click, RunAction
@@ -186,7 +186,7 @@ def new_seed(state: AppState) -> None:
 @action("undo", "u", "Undo", brief="undo", rank=9)
 def undo(state: AppState) -> None:
     def finish() -> None:
-        state.undo()
+        state.workspace.undo()
         state.say("Undone.")
 
     if slide := state.decks.text_slide:

@@ -21,7 +21,7 @@ from bandit_tui.files.data import seen_from
 from bandit_tui.files.disk import check_destination, expand
 from bandit_tui.files.exports import Exported, inputs_of
 from bandit_tui.present.numbers import count
-from bandit_tui.ui import deck_files, slides
+from bandit_tui.ui import deck_files
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.data_files import DataChange
 from bandit_tui.ui.dialogs import Menu, Option, Page, Prompt, complete_path
@@ -45,7 +45,7 @@ def _in_use(state: AppState) -> dict[Path, str]:
         found |= deck.inputs()
         if deck.file:
             found[deck.file.absolute()] = "an open deck's own file"
-    for tab in state.tabs.values():
+    for tab in state.workspace.tabs.values():
         found |= inputs_of(tab.experiment, state.plugins)
     return found
 
@@ -285,7 +285,7 @@ def _write(state: AppState, deck: OpenDeck, path: Path, answers: Answers) -> Non
         else:
             was_shown = state.decks.shows(state.tab)
             _take_saved(deck, draft, ending)
-            slides.show_again(state, deck, was_shown)
+            state.workspace.show_again(deck, was_shown)
             state.say(f"Wrote {path.absolute()}", "good")
 
     state.work(partial(_store, draft, path, answers), finish)

@@ -18,10 +18,11 @@ from bandit_tui.experiments.serialize import Table, from_table
 from bandit_tui.files import course, experiments, recent
 from bandit_tui.files.plugins import load_plugin
 from bandit_tui.present.numbers import count
-from bandit_tui.ui import deck_files, slides
+from bandit_tui.ui import deck_files
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands.decks import announce_broken
 from bandit_tui.ui.commands.saving import named, size
+from bandit_tui.ui.commands.tabs import open_lesson, play
 from bandit_tui.ui.data_files import with_data
 from bandit_tui.ui.dialogs import Menu, Option, complete_name, complete_path
 from bandit_tui.ui.state import AppState
@@ -89,9 +90,7 @@ def _own_decks(state: AppState) -> list[Option]:
         names |= {deck.name, *(stamp.path.stem for stamp in deck.taken)}
         if deck.unsaved or (deck is state.decks.own and deck.slides):
             titles = "; ".join(slide.title for slide in deck.slides)
-            choices.append(
-                Option(deck.label, size(deck), partial(slides.play, state, deck), titles)
-            )
+            choices.append(Option(deck.label, size(deck), partial(play, state, deck), titles))
     return choices + [_unsaved_choice(state, k) for k in drafts.unsaved() if k.name not in names]
 
 
@@ -133,7 +132,7 @@ def _complete_source(typed: str) -> str:
 def open_source(state: AppState, source: str) -> None:
     name = named(source)
     if name.lower() in course.lessons():
-        slides.open_lesson(state, name.lower())
+        open_lesson(state, name.lower())
     else:
         open_file(state, name, {})
 
@@ -188,7 +187,7 @@ def reload(state: AppState) -> None:
     if not state.plugins:
         raise InputError("no plugin is loaded; start with --plugin FILE.py")
     slides = [slide for deck in state.decks.all() for slide in deck.slides]
-    tabs = list(dict.fromkeys([*state.tabs.values(), *(s.tab for s in slides if s.tab)]))
+    tabs = list(dict.fromkeys([*state.workspace.tabs.values(), *(s.tab for s in slides if s.tab)]))
 
     def load() -> tuple[list[str], list[Experiment]]:
         names = [name for path in state.plugins for name in load_plugin(path)]
@@ -197,7 +196,7 @@ def reload(state: AppState) -> None:
     def finish(loaded: tuple[list[str], list[Experiment]]) -> None:
         names, experiments = loaded
         for tab, experiment in zip(tabs, experiments, strict=True):
-            state.edit(experiment, tab)
+            state.workspace.edit(experiment, tab)
         state.say(f"Reloaded {', '.join(names)}.", "good")
 
     state.work(load, finish, "Reloading the plugins")

@@ -35,7 +35,7 @@ def open_point(state: AppState, then: Callable[[], None] | None = None) -> None:
 
     def finish(new: Experiment) -> None:
         if new.kind.name == study.kind.name:
-            state.edit(new)
+            state.workspace.edit(new)
             tab.playback.restart()
             state.say(f"Opened {where}. Press u to go back to the sweep.", "accent")
         else:
@@ -111,7 +111,7 @@ def _to_sweep_tab(state: AppState, field: Field) -> None:
 
     def finish(sweep: Experiment) -> None:
         state.open(sweep)
-        state.keep_draft(state.tab)
+        state.workspace.keep_draft(state.tab)
         state.say("Left and right pick a setting, and c takes it back to Compare.", "accent")
 
     state.work(build, finish, "Preparing the sweep")
@@ -138,7 +138,7 @@ def take_to_compare(state: AppState, then: Callable[[], None] | None = None) -> 
     view, family = _family(state)
     sweep, agent = state.tab.experiment, family.points[view.cursor(family)].point.job.agent
     kind = Compare(**{key: sweep.kind.values()[key] for key in Compare.params})
-    tab = state.tabs.get("compare")
+    tab = state.workspace.tabs.get("compare")
     if tab and (
         sweep.notes.title or (tab.experiment.kind, tab.experiment.problem) != (kind, sweep.problem)
     ):
@@ -156,7 +156,7 @@ def take_to_compare(state: AppState, then: Callable[[], None] | None = None) -> 
         opened = tab.opened if tab else new
         state.open(new, opened)
         if new != opened:
-            state.keep_draft(state.tab)
+            state.workspace.keep_draft(state.tab)
         state.tab.selected = [entry.agent for entry in new.entries].index(agent)
         if then:
             then()

@@ -1,4 +1,4 @@
-"""Going from tab to tab. The user's own problem goes with them."""
+"""Going to a slide or to another tab. The user's own problem goes with them from tab to tab."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,6 +6,8 @@ from functools import partial
 
 from bandit_tui.components import Component
 from bandit_tui.data import has_verdict, simulations, with_its_delta
+from bandit_tui.decks import reading
+from bandit_tui.decks.model import Slide
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.experiments.experiment import Experiment
@@ -15,9 +17,55 @@ from bandit_tui.experiments.try_plan import TryPlan
 from bandit_tui.experiments.view_settings import SavedView
 from bandit_tui.files.experiments import first_lesson, load
 from bandit_tui.ui.actions import action
-from bandit_tui.ui.slides import go_to
+from bandit_tui.ui.open_decks import OpenDeck, OpenSlide
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import Tab
+
+
+def go_to(state: AppState, deck: OpenDeck, slide: OpenSlide, words: str = "") -> None:
+    """Show a slide as the user left it. `words` are a warning to go with it."""
+
+    def arrive(built: Slide) -> None:
+        state.workspace.show_slide(deck, slide, built)
+        state.say(words, "warn")
+
+    if slide is state.decks.ahead or slide.kept.text is not None:
+        arrive(slide.kept)
+    else:
+        state.work(lambda: deck.made_ready(slide), arrive, "Opening the slide")
+
+
+def open_lesson(state: AppState, name: str) -> None:
+    """Play a lesson from its start, as it is taught. Undo brings back any edits."""
+    deck, slide = state.decks.lesson(name)
+    if deck.unsaved and slide.edited:
+        go_to(state, deck, slide, "This lesson has your unsaved edits.")
+        return
+
+    def start(taught: Slide) -> None:
+        if slide.tab and taught.experiment:
+            if slide.edited:
+                slide.tab.mark()
+            slide.tab.show(taught.experiment)
+        before, slide.read, slide.kept = (state.decks.present, state.tab), taught, taught
+        state.workspace.show_slide(deck, slide)
+        state.decks.before_opening = before
+        state.say("")
+
+    state.work(lambda: reading.built(slide.read.unbuilt, {}), start, f"Opening {name}")
+
+
+def undo_opening(state: AppState, deck: OpenDeck, tab: Tab) -> None:
+    def go_back() -> None:
+        state.decks.bring_forward(deck)
+        state.workspace.return_to(tab)
+        state.say("Undone.")
+
+    state.prepare(tab.experiment, go_back)
+
+
+def play(state: AppState, deck: OpenDeck) -> None:
+    go_to(state, deck, deck.first_sound())
 
 
 def _is_own(tab: Tab) -> bool:
@@ -32,7 +80,7 @@ def _is_own(tab: Tab) -> bool:
 
 
 def _should_carry(state: AppState, kind: str) -> bool:
-    problem, there = with_its_delta(state.tab.experiment), state.tabs.get(kind)
+    problem, there = with_its_delta(state.tab.experiment), state.workspace.tabs.get(kind)
     if not (isinstance(problem, KINDS[kind].problem_type) and _is_own(state.tab)):
         return False
     if there is None:
@@ -51,7 +99,7 @@ def _moved(problem: Component, there: Experiment) -> Experiment:
 
 def _carry(state: AppState, kind: str) -> None:
     """Go to a tab with the present problem. Undo brings back the one that was there."""
-    problem, tab = with_its_delta(state.tab.experiment), state.tabs.get(kind)
+    problem, tab = with_its_delta(state.tab.experiment), state.workspace.tabs.get(kind)
 
     def prepare() -> Callable[[], None]:
         there = tab.experiment if tab else load(first_lesson(kind))
@@ -68,8 +116,7 @@ def _carry(state: AppState, kind: str) -> None:
             state.open(there)
         if moved:
             state.open(moved)
-        state.tab = state.tabs[kind]
-        state.decks.follow(state.tab)
+        state.workspace.return_to(state.workspace.tabs[kind])
         state.say(news, "accent" if moved else "warn")
 
     state.work(prepare, lambda finish: finish(), "Preparing the experiment")
@@ -77,14 +124,13 @@ def _carry(state: AppState, kind: str) -> None:
 
 def switch(state: AppState, kind: str) -> None:
     def show() -> None:
-        state.tab = state.tabs[kind]
-        state.decks.follow(state.tab)
+        state.workspace.return_to(state.workspace.tabs[kind])
         state.say("")
 
     if _should_carry(state, kind):
         _carry(state, kind)
-    elif kind in state.tabs:
-        state.prepare(state.tabs[kind].experiment, show)
+    elif kind in state.workspace.tabs:
+        state.prepare(state.workspace.tabs[kind].experiment, show)
     elif state.decks.present.chapter:
         go_to(state, *state.decks.lesson(first_lesson(kind)))
     else:
