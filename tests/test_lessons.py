@@ -63,7 +63,7 @@ def check_verdicts(name, user, claims, text, smaller):
 def play_and_follow(name, smaller):
     user = User(f"{name} {smaller}", (80, 24))
     # The smaller lesson stands in for the real one, so its options are not to count as edits.
-    user.state.tab.written_for.clear()
+    user.state.tab.progress.written_for.clear()
     lesson = user.experiment
     assert lesson.notes.title and lesson.notes.source and lesson.plan.caption
     if lesson.notes.question:

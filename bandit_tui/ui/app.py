@@ -193,7 +193,7 @@ class BanditApp(LinkedApp, inherit_bindings=False):
             name = "verdict"
         if not on_text and (repeated := ACTIONS[name].repeated):
             times = 1 + self.inbox.take_repeats(self.state.keys[name])
-            self.state.tab.taken[name] += times
+            self.state.tab.progress.taken[name] += times
             self.state.do(lambda state: repeated(state, times))
         else:
             self.state.do(partial(AppState.run, name=name))

@@ -91,7 +91,7 @@ def stand_alone(state: AppState, source: str = "", draft: Draft | None = None) -
         if deck.unsaved and slide.edited:
             deck = OpenDeck.around(tab)
         else:
-            slide.read = slide.kept = replace(slide.read, experiment=tab.opened)
+            slide.read = slide.kept = replace(slide.read, experiment=tab.document.opened)
             slide.tab, deck.place = tab, deck.slides.index(slide)
     else:
         deck = OpenDeck.around(tab)

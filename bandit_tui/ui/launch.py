@@ -43,7 +43,9 @@ def open_decks(state: AppState, start: Resumed, source: Deck | Source) -> None:
         opening = deck_files.prepared(Draft(source, source), open_now, source)
         announce_broken(state, deck_files.open_deck(state, opening, state.hint.text))
     elif start.restored < len(start.experiments):
-        alone = deck_files.prepared_alone(source.name, state.tab.opened, source.overrides, open_now)
+        alone = deck_files.prepared_alone(
+            source.name, state.tab.document.opened, source.overrides, open_now
+        )
         deck_files.stand_alone(state, source.name, alone)
     elif not back:
         deck_files.stand_alone(state, lesson_titled(state.tab.experiment.notes.title))
@@ -70,7 +72,7 @@ def starting_state(
         state.open(experiment)
     for tab in state.workspace.tabs.values():
         if tab.experiment in start.experiments[: start.restored]:
-            tab.opened = as_taught(tab.experiment)
+            tab.document.opened = as_taught(tab.experiment)
     if isinstance(source, Source) and source.name.lower() in lessons():
         credit_words_to(state.tab, as_taught(state.tab.experiment))
     state.say(start.lost, "warn")
@@ -115,7 +117,7 @@ def _finish_exports(state: AppState) -> bool:
         if not errand.done():
             _tell(f"waiting for {path} to be written; Ctrl+C gives up")
     wait(errands, _LAST_ERRAND)
-    failures = list(state.failures.values())
+    failures = list(state.failed_exports.values())
     for errand, path in errands.items():
         if not errand.done():
             failures.append(f"{path}: not written: gave up after {_LAST_ERRAND} seconds")

@@ -71,7 +71,7 @@ class OpenSlide:
     def title(self) -> str:
         """Its question instead, until it has played."""
         question = self.now.get("question")
-        if isinstance(question, str) and question and not (self.tab and self.tab.played):
+        if isinstance(question, str) and question and not (self.tab and self.tab.progress.played):
             return Notes(question=question).heading
         return self.now.title
 
@@ -108,8 +108,8 @@ class OpenSlide:
             self.tab = self.tab or Tab(opened)
             if not shown:
                 self.tab.mark()
-                self.tab.show(edited.experiment)
-            self.tab.opened = opened
+                self.tab.start_on(edited.experiment)
+            self.tab.document.opened = opened
 
 
 @dataclass(eq=False)
@@ -137,7 +137,7 @@ class OpenDeck:
     @classmethod
     def around(cls, tab: Tab) -> "OpenDeck":
         """A deck of one experiment that no file holds."""
-        deck = cls.of(Deck("", (reading.slide_of(tab.opened),), alone=True), lasting=False)
+        deck = cls.of(Deck("", (reading.slide_of(tab.document.opened),), alone=True), lasting=False)
         deck.slides[0].tab = tab
         return deck
 
@@ -188,7 +188,7 @@ class OpenDeck:
     def _is_rewritten(self) -> bool:
         """Whether its order or its words were changed, which is more than trying out values."""
         tabs = [slide.tab for slide in self.slides if slide.tab]
-        reworded = any(tab.experiment.notes != tab.opened.notes for tab in tabs)
+        reworded = any(tab.experiment.notes != tab.document.opened.notes for tab in tabs)
         return reworded or [slide.read.key for slide in self.slides] != list(self.base.by_key)
 
     @property

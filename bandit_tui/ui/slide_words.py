@@ -31,9 +31,9 @@ class Words(NamedTuple):
 
 def _is_done(step: TryStep, tab: Tab) -> bool:
     if step.action:
-        return tab.taken[step.action] >= step.times
+        return tab.progress.taken[step.action] >= step.times
     if step.select:
-        return step.select - 1 in tab.visited
+        return step.select - 1 in tab.progress.visited
     return is_set(step, tab.experiment)
 
 
@@ -49,25 +49,25 @@ def _statements(experiment: Experiment) -> list[str | Claim]:
 def credit_words_to(tab: Tab, lesson: Experiment) -> None:
     """Note that a tab's words were written for a lesson as it was before options changed it."""
     for statement in [*_statements(lesson), lesson.plan.caption]:
-        tab.written_for[statement] = lesson
+        tab.progress.written_for[statement] = lesson
 
 
 def notice(tab: Tab) -> None:
     """Take note of what the user has seen and done so far."""
-    tab.visited.add(tab.selected)
+    tab.progress.visited.add(tab.selected)
     if tab.playback.position >= 1 and tab.view.paced:
-        tab.played = True
-    tab.tried = tab.tried or exercise_done(tab)
+        tab.progress.played = True
+    tab.progress.tried = tab.progress.tried or exercise_done(tab)
     for statement in _statements(tab.experiment):
-        if statement not in _statements(tab.opened):
-            tab.written_for.setdefault(statement, tab.experiment)
+        if statement not in _statements(tab.document.opened):
+            tab.progress.written_for.setdefault(statement, tab.experiment)
 
 
 def words_of(tab: Tab) -> Words:
     experiment, done = tab.experiment, exercise_done(tab)
 
     def subject(statement: str | Claim) -> Experiment:
-        return tab.written_for.get(statement, tab.opened)
+        return tab.progress.written_for.get(statement, tab.document.opened)
 
     caption = experiment.notes.caption
     outdated = bool(caption and changes(subject(caption), experiment))
@@ -78,14 +78,14 @@ def words_of(tab: Tab) -> Words:
         tried = bool(experiment.plan.caption)
         return Words(experiment.as_tried(), tried, outdated and not tried, edited_claims)
     # A finished exercise comes back only when its edits have all been undone.
-    finished = done or (tab.tried and changes(tab.opened, experiment))
+    finished = done or (tab.progress.tried and changes(tab.document.opened, experiment))
     exercise = "" if finished else experiment.notes.exercise
     return Words(experiment, False, outdated, edited_claims, exercise)
 
 
 def as_it_stands(tab: Tab) -> Experiment:
     """The experiment to reword. If an exercise edited it, its words are those for after."""
-    if changes(tab.opened, tab.experiment):
+    if changes(tab.document.opened, tab.experiment):
         return words_of(tab).experiment
     return tab.experiment
 
@@ -96,7 +96,7 @@ def for_saving(tab: Tab) -> Experiment:
     An edited lesson's caption is marked as it is on screen, and its source is no longer credited.
     """
     words, experiment = words_of(tab), as_it_stands(tab).with_view(tab.captured().view)
-    plan, taught, notes = experiment.plan, tab.opened, experiment.notes
+    plan, taught, notes = experiment.plan, tab.document.opened, experiment.notes
     if any(lesson_notes(name).title == taught.notes.title for name in lessons()):
         if words.outdated and notes.caption in (lesson_notes(n).caption for n in lessons()):
             notes = replace(notes, caption=f"The lesson, before it was edited: {notes.caption}")

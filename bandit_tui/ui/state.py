@@ -53,7 +53,7 @@ class AppState:
         self.scorer = Scorer(self.tasks)
         self.data_watch = DataWatch()
         # By file name: why an export failed, until one of that name is written somewhere.
-        self.failures: dict[str, str] = {}
+        self.failed_exports: dict[str, str] = {}
         self.keys = default_keys()
         self.dialog: Dialog | None = None
         self.dialog_error = ""
@@ -169,7 +169,7 @@ class AppState:
         if self.decks.text_slide and not suits_text(action):
             self.say(f"This slide is text. {self.key('words')} edits it.")
             return
-        taken = self.tab.taken
+        taken = self.tab.progress.taken
         action.run(self)
         taken[name] += 1
 

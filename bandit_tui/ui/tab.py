@@ -1,8 +1,9 @@
-"""One tab: its experiment and undo history, its playhead and its cursors."""
+"""One tab: a document, its display, and the user's progress through its lesson."""
 
 import secrets
 from collections import Counter, deque
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -83,72 +84,142 @@ class UndoStep(NamedTuple):
     draft: str
 
 
-class Tab:
+@dataclass
+class Document:
+    """An experiment and its undo history."""
+
+    experiment: Experiment
+    # What it was edited from.
+    opened: Experiment
+    history: deque[UndoStep]
+    # The name under which its edits are kept among the recent experiments.
+    draft: str = field(default_factory=lambda: secrets.token_hex(8))
+    # The view as it opened, which tells the user's changes from what the file spells otherwise.
+    first_view: SavedView = field(default_factory=SavedView)
+
+
+@dataclass
+class Progress:
+    """What the user has seen and done of a lesson."""
+
+    # Toward its exercise: the actions taken, the agents selected, and whether it was ever done.
+    taken: Counter[str] = field(default_factory=Counter)
+    visited: set[int] = field(default_factory=set)
+    tried: bool = False
+    # For a caption or a claim: the experiment that it was written about, if not the one opened.
+    written_for: dict[str | Claim, Experiment] = field(default_factory=dict)
+    # Whether it has played to the end, and so has answered its question.
+    played: bool = False
+
+
+class Display:
+    """How the results are shown. It starts as the experiment's `[view]` says."""
+
     def __init__(self, experiment: Experiment) -> None:
-        self.history: deque[UndoStep] = deque(maxlen=500)
-        self.show(experiment)
-
-    def mark(self) -> None:
-        """Make the present state the one that undo returns to."""
-        self.history.append(UndoStep(self.experiment, self.selected, self.opened, self.draft))
-
-    def show(self, experiment: Experiment) -> None:
-        """Start afresh on another experiment."""
-        self.experiment = self.opened = experiment
-        # The name under which its edits are kept among the recent experiments.
-        self.draft = secrets.token_hex(8)
         self.view = view_for(experiment)()
         # The display of its lists, kept so that undo finds the cursor where it was.
         self._study = StudyView()
         self.playback = Playback()
-        # The main display and its playhead, while a run is inspected or played.
+        # The main view and its playhead, while a run is inspected or played.
         self.parked: tuple[View, Playback] | None = None
-        # The problem's arms, while they stand above the results and have the arrow keys.
-        self.arms: ArmsPanel | None = None
-        self.selected, self.pane = 0, PaneId.AGENTS
-        # Each form's cursor is a key, so it stays on "initial" from one agent to the next.
-        self.cursors = dict.fromkeys(PaneId, "")
-        # Toward its exercise: the actions taken, the agents selected, and whether it was ever done.
-        self.taken: Counter[str] = Counter()
-        self.visited: set[int] = set()
-        self.tried = False
-        # For a caption or a claim: the experiment that it was written about, if not `opened`.
-        self.written_for: dict[str | Claim, Experiment] = {}
-        # Whether it has played to the end, and so has answered its question.
-        self.played = False
-        self.restore_view()
-        # The view as it opened, which tells the user's changes from what the file spells otherwise.
-        self.first_view = self.captured().view
-
-    def settle_on(self, experiment: Experiment) -> None:
-        """Take the screen as it was saved, with no change to what is playing."""
-        if experiment.with_view(self.experiment.view) != self.experiment:
-            self.mark()
-        self.experiment = self.opened = experiment
-        self.first_view = self.captured().view
-
-    def take_over(self, other: "Tab") -> None:
-        """Go on with another tab's edits of the same experiment, in this one's view."""
-        self.experiment, self.opened, self.history = other.experiment, other.opened, other.history
-        self.first_view = other.first_view
-
-    def restore_view(self) -> None:
-        """Arrange the display as the experiment's `[view]` says."""
-        saved = usable_view(self.experiment)
-        self.view.settings = opening_settings(self.experiment)
-        self.selected = saved.agent - 1
+        saved = usable_view(experiment)
+        self.view.settings = opening_settings(experiment)
         if saved.inspect:
             inside = InspectView()
             inside.settings = self.view.settings
             self.view.arrange(zoom=0)
             self.step_aside(inside, Playback())
-        self.arms = ArmsPanel() if saved.arms else None
+        # The problem's arms, while they stand above the results and have the arrow keys.
+        self.arms: ArmsPanel | None = ArmsPanel() if saved.arms else None
+        self.verdict = saved.verdict
         self.playback.speed = saved.speed
-        self._verdict = saved.verdict
-        if self.experiment.notes.question:
+        if experiment.notes.question:
             self.playback.seek(0)
         elif saved.playhead is not None:
             self.playback.seek(saved.playhead)
+
+    def follow(self, old: Experiment, experiment: Experiment) -> None:
+        """An edit that gains or loses the experiment's lists may change the view."""
+        view = view_for(experiment)
+        if view is not view_for(old):
+            if isinstance(self.view, StudyView):
+                self._study = self.view
+            self.leave_aside()
+            self.view = self._study if view is StudyView else view()
+            self.arms = None
+            self.playback = Playback(position=1.0, playing=False)
+
+    def step_aside(self, view: View, playback: Playback) -> None:
+        self.parked = self.parked or (self.view, self.playback)
+        self.view, self.playback = view, playback
+        self.arms = None
+
+    def leave_aside(self) -> None:
+        self.view, self.playback = self.parked or (self.view, self.playback)
+        self.parked = None
+
+
+class Tab:
+    """It joins the three, and has the cursor of the panes."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self._start(experiment, deque(maxlen=500))
+
+    def start_on(self, experiment: Experiment) -> None:
+        """Start afresh on another experiment."""
+        self._start(experiment, self.document.history)
+
+    def _start(self, experiment: Experiment, history: deque[UndoStep]) -> None:
+        self.document = Document(experiment, experiment, history)
+        self.display = Display(experiment)
+        self.progress = Progress()
+        self.selected, self.pane = usable_view(experiment).agent - 1, PaneId.AGENTS
+        # Each form's cursor is a key, so it stays on "initial" from one agent to the next.
+        self.cursors = dict.fromkeys(PaneId, "")
+        self.document.first_view = self.captured().view
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.document.experiment
+
+    @property
+    def view(self) -> View:
+        return self.display.view
+
+    @property
+    def playback(self) -> Playback:
+        return self.display.playback
+
+    @property
+    def parked(self) -> tuple[View, Playback] | None:
+        return self.display.parked
+
+    def mark(self) -> None:
+        """Make the present state the one that undo returns to."""
+        now = self.document
+        now.history.append(UndoStep(now.experiment, self.selected, now.opened, now.draft))
+
+    def put(self, experiment: Experiment) -> None:
+        """Take an edited experiment."""
+        self.display.follow(self.experiment, experiment)
+        self.document.experiment = experiment
+
+    def forked(self) -> "Tab":
+        """A tab to show another experiment on, with a history of its own."""
+        tab = copy(self)
+        tab.document = replace(self.document, history=self.document.history.copy())
+        return tab
+
+    def settle_on(self, experiment: Experiment) -> None:
+        """Take the screen as it was saved, with no change to what is playing."""
+        if experiment.with_view(self.experiment.view) != self.experiment:
+            self.mark()
+        self.document.experiment = self.document.opened = experiment
+        self.document.first_view = self.captured().view
+
+    def take_over(self, other: "Tab") -> None:
+        """Go on with another tab's edits of the same experiment, in this one's view."""
+        self.document = replace(other.document, draft=self.document.draft)
 
     def captured(self) -> Experiment:
         """The experiment, with what is on screen as its `[view]`."""
@@ -168,14 +239,14 @@ class Tab:
             playhead=playhead,
             speed=playback.speed,
             inspect=inspecting,
-            arms=self.arms is not None,
+            arms=self.display.arms is not None,
             verdict=self.on_verdict,
         )
         return self.experiment.with_view(view)
 
     def arranged_view(self) -> SavedView:
         """Its `[view]`, with what the user has changed of it. Playing on keeps a saved pause."""
-        first, now = self.first_view.values(), self.captured().view.values()
+        first, now = self.document.first_view.values(), self.captured().view.values()
         changes = {key: now.get(key) for key in first | now if first.get(key) != now.get(key)}
         if "playhead" not in now or not self.view.paced:
             changes.pop("playhead", None)
@@ -184,42 +255,18 @@ class Tab:
     @property
     def on_verdict(self) -> bool:
         """Whether the verdict on a table's data stands in place of the simulations."""
-        return self._verdict and has_verdict(self.experiment.problem)
-
-    def turn_to(self, verdict: bool) -> None:
-        self._verdict = verdict
+        return self.display.verdict and has_verdict(self.experiment.problem)
 
     @property
     def withholding(self) -> bool:
         """Whether its caption and claims are held back, since they would answer its question."""
-        return bool(self.experiment.notes.question) and not self.played
+        return bool(self.experiment.notes.question) and not self.progress.played
 
     @property
     def asking(self) -> bool:
         """Whether the question stands in place of the results."""
         waiting = self.playback.position == 0 and not self.playback.playing
         return self.withholding and waiting and self.view.paced
-
-    def put(self, experiment: Experiment) -> None:
-        """Take an edited experiment. Gaining or losing its lists may change the display."""
-        view = view_for(experiment)
-        if view is not view_for(self.experiment):
-            if isinstance(self.view, StudyView):
-                self._study = self.view
-            self.leave_aside()
-            self.view = self._study if view is StudyView else view()
-            self.arms = None
-            self.playback = Playback(position=1.0, playing=False)
-        self.experiment = experiment
-
-    def step_aside(self, view: View, playback: Playback) -> None:
-        self.parked = self.parked or (self.view, self.playback)
-        self.view, self.playback = view, playback
-        self.arms = None
-
-    def leave_aside(self) -> None:
-        self.view, self.playback = self.parked or (self.view, self.playback)
-        self.parked = None
 
     @property
     def entry(self) -> Entry:
@@ -248,7 +295,7 @@ class Tab:
         if pane == PaneId.SETTINGS:
             fields = settings_form(experiment)
         elif pane == PaneId.PROBLEM:
-            fields = problem_form(experiment, [step.experiment for step in self.history])
+            fields = problem_form(experiment, [step.experiment for step in self.document.history])
         else:
             fields = agent_form(experiment, self.selected)
         axes = [axis for axis in experiment.axes_of(self.selected) if pane_of(axis.owner) == pane]

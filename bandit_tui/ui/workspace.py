@@ -1,7 +1,5 @@
 """What is open: a tab for each kind of experiment, the one in front, and the decks."""
 
-from copy import copy
-
 from bandit_tui.decks.model import Slide
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
@@ -86,26 +84,30 @@ class Workspace:
 
     def undo(self) -> None:
         tab = self.tab
-        step = tab.history.pop()
-        if step.draft == tab.draft:
+        step = tab.document.history.pop()
+        if step.draft == tab.document.draft:
             self._put(tab, step.experiment)
             if step.experiment != step.opened:
                 self.keep_draft(tab)
         else:
-            tab.show(step.experiment)
-        tab.selected, tab.opened, tab.draft = step.selected, step.opened, step.draft
+            tab.start_on(step.experiment)
+        tab.selected, tab.document.opened, tab.document.draft = (
+            step.selected,
+            step.opened,
+            step.draft,
+        )
 
     def take_data(self, fresh: Experiment) -> None:
         """The experiment in front, with its file read again. That is not an edit to undo."""
         tab = self.tab
-        if tab.opened == tab.experiment:
-            tab.opened = fresh
+        if tab.document.opened == tab.experiment:
+            tab.document.opened = fresh
         self._put(tab, fresh)
         self.sync()
 
     def keep_draft(self, tab: Tab) -> None:
         if self.keeper:
-            self.keeper.keep_draft(tab.draft, tab.experiment)
+            self.keeper.keep_draft(tab.document.draft, tab.experiment)
 
     def _put(self, tab: Tab, experiment: Experiment) -> None:
         context = ViewContext(
@@ -125,12 +127,11 @@ class Workspace:
         `opened` is what it was edited from, if anything.
         """
         tab = self.tabs.get(experiment.kind.name)
-        if tab and opened is not tab.opened and self.decks.holder(tab):
+        if tab and opened is not tab.document.opened and self.decks.holder(tab):
             # The slide keeps its own tab, as it is.
-            tab = copy(tab)
-            tab.history = tab.history.copy()
+            tab = tab.forked()
         if tab:
             tab.mark()
-            tab.show(experiment)
+            tab.start_on(experiment)
         self.show(tab or Tab(experiment))
-        self.tab.opened = opened or experiment
+        self.tab.document.opened = opened or experiment

@@ -36,7 +36,7 @@ def titles(deck):
 def test_a_slide_keeps_its_edits_history_and_view():
     user = talk()
     before, edited = user.experiment, user.press("right", "z").experiment
-    assert "2 of 3" in user.press("n").text and not user.state.tab.history
+    assert "2 of 3" in user.press("n").text and not user.state.tab.document.history
     assert user.press("N").experiment == edited != before and user.state.tab.view.zoom == 1
     assert user.press("u").experiment == before
     assert "last slide" in user.press("n", "n", "n").state.hint.text

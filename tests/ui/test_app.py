@@ -150,7 +150,7 @@ async def test_held_keys_merge_and_playback_keys_do_not_wait(slow_building):
         await app.until(lambda: " 2x" in app.rows[-2])
         gate.set()
         await app.settle()
-        assert app.state.tab.entry.agent.initial == 4 and len(app.state.tab.history) == 3
+        assert app.state.tab.entry.agent.initial == 4 and len(app.state.tab.document.history) == 3
         threads.clear()
         app.type_ahead(*"xuRdsc34no", "enter", "a", "enter")
         await app.settle()
@@ -167,4 +167,4 @@ async def test_escape_gives_up_slow_work(slow_building):
         await app.find("Given up")
         gate.set()
         await app.settle()
-        assert not app.state.tab.history
+        assert not app.state.tab.document.history

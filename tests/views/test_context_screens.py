@@ -70,7 +70,10 @@ def test_many_features_have_no_map():
 
 def test_nothing_claims_one_best_arm():
     user = User(f"{PLANE} -a lin-ucb")
-    assert "change with each step's context" in user.press("v").text and not user.state.tab.arms
+    assert (
+        "change with each step's context" in user.press("v").text
+        and not user.state.tab.display.arms
+    )
     assert "The game shows no contexts" in user.press("p").text and not user.state.tab.parked
     text = user.press("G", "m", "m").text
     assert "run by run" in text and "wrong" not in text and "ends on" not in text

@@ -58,7 +58,7 @@ def test_what_needs_one_point_opens_the_cursors(key):
     user = User(GAPS).press("G", "left", "left", key)
     tab = user.state.tab
     assert (user.experiment.problem.gap, user.experiment.axes) == (0.1, ())
-    assert tab.parked or tab.arms or user.state.dialog
+    assert tab.parked or tab.display.arms or user.state.dialog
 
 
 def test_a_point_that_the_budget_stopped_is_marked():

@@ -73,7 +73,7 @@ def add_screen(state: AppState) -> None:
         _insert(own, replace(as_slide(), key=new_key()), len(own.slides))
         state.decks.just_added = True
         keys = f"{state.key('index')} shows the deck, and {state.key('save')} saves it."
-        if not text and screen.points != tab.opened.points:
+        if not text and screen.points != tab.document.opened.points:
             keys += f" There, {state.key('words')} fits its words to your edits."
         state.say(f"Added as slide {len(own.slides)} of {own.label}. {keys}", "good")
 
@@ -85,7 +85,7 @@ def add_screen(state: AppState) -> None:
     def add_and_revert(slide: OpenSlide) -> None:
         add()
         tab.mark()
-        tab.show(slide.kept.experiment or tab.opened)
+        tab.start_on(slide.kept.experiment or tab.document.opened)
 
     if held and deck is own:
         choices = [

@@ -29,7 +29,7 @@ def explain(state: AppState) -> None:
 
 
 def move(state: AppState, direction: int) -> None:
-    if arms := state.tab.arms:
+    if arms := state.tab.display.arms:
         arms.move(state.tab.experiment, direction)
         return
     state.tab.move(direction)
@@ -47,14 +47,14 @@ def nudge(state: AppState, times: int = 1, *, direction: int) -> None:
 
 
 def sideways(state: AppState, times: int = 1, *, direction: int) -> None:
-    if state.tab.arms:
+    if state.tab.display.arms:
         nudge_arm(state, direction * times)
     else:
         nudge(state, times, direction=direction)
 
 
 def next_pane(state: AppState, direction: int) -> None:
-    state.tab.arms = None
+    state.tab.display.arms = None
     state.tab.view.arrange(zoom=0)
     focus(state, PaneId((state.tab.pane + direction) % len(PaneId)))
 
@@ -192,8 +192,8 @@ def undo(state: AppState) -> None:
     if slide := state.decks.text_slide:
         state.say("Undone." if slide.history else "Nothing to undo.")
         slide.undo()
-    elif state.tab.history:
-        state.prepare(state.tab.history[-1].experiment, finish)
+    elif state.tab.document.history:
+        state.prepare(state.tab.document.history[-1].experiment, finish)
     elif state.decks.before_opening:
         undo_opening(state, *state.decks.before_opening)
     else:
@@ -227,7 +227,7 @@ def click_agent(state: AppState, index: int, click: Click | None) -> None:
 
 def click_field(state: AppState, pane: PaneId, key: str, click: Click | None) -> None:
     # The forms take the arrow keys back.
-    state.tab.arms = None
+    state.tab.display.arms = None
     state.tab.cursors[pane] = key
     focus(state, pane)
     if state.tab.field.spec.name == key and isinstance(click, RunAction):

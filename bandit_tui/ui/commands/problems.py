@@ -44,15 +44,15 @@ def show_problem(state: AppState) -> None:
     tab = state.tab
     if not isinstance(tab.experiment.problem, Bandit):
         state.run("draw-maze")
-    elif tab.arms:
-        tab.arms = None
+    elif tab.display.arms:
+        tab.display.arms = None
         state.say("")
     else:
         check_shown(tab.experiment.problem)
         run = tab.view.settings.run
-        tab.leave_aside()
+        tab.display.leave_aside()
         tab.view.arrange(run=run)
-        tab.arms = ArmsPanel()
+        tab.display.arms = ArmsPanel()
         advice = "The arrow keys pick an arm and move its mean. Esc puts the arms away."
         state.say(why_fixed(tab.experiment.problem) or advice, "accent")
 
@@ -84,7 +84,7 @@ def draw_maze(state: AppState) -> None:
     def begin() -> None:
         view = DrawingView()
         view.settings = tab.view.settings
-        tab.step_aside(view, Playback())
+        tab.display.step_aside(view, Playback())
         state.say("Paint with the keys under the maze, or drag with the mouse.")
 
     def begin_blank() -> None:
@@ -92,7 +92,7 @@ def draw_maze(state: AppState) -> None:
         state.change(lambda: replace(experiment, problem=GridWorld(map=BLANK)), begin)
 
     if isinstance(tab.view, DrawingView):
-        tab.leave_aside()
+        tab.display.leave_aside()
         state.say("")
     elif isinstance(tab.experiment.problem, GridWorld):
         begin()
@@ -111,8 +111,8 @@ def view_key(state: AppState, key: str) -> None:
 def touch(state: AppState, first: Touch, now: Touch, undo_depth: int) -> None:
     """`first` is where the button went down, when the tab had `undo_depth` steps to undo."""
     tab = state.tab
-    if tab.arms:
-        changes = tab.arms.touch(tab.experiment, tab.view.settings.run, first, now)
+    if tab.display.arms:
+        changes = tab.display.arms.touch(tab.experiment, tab.view.settings.run, first, now)
         _set_means(state, changes, undo_depth)
     else:
         _change_problem(state, tab.view.touch(state.context, first, now), undo_depth)
@@ -120,8 +120,8 @@ def touch(state: AppState, first: Touch, now: Touch, undo_depth: int) -> None:
 
 def nudge_arm(state: AppState, steps: int) -> None:
     tab = state.tab
-    assert tab.arms
-    _set_means(state, tab.arms.nudge(tab.experiment, tab.view.settings.run, steps))
+    assert tab.display.arms
+    _set_means(state, tab.display.arms.nudge(tab.experiment, tab.view.settings.run, steps))
 
 
 def _set_means(
@@ -139,8 +139,8 @@ def _change_problem(
 
     def merge_undo() -> None:
         # A whole drag is one step to undo.
-        while undo_depth is not None and len(tab.history) > undo_depth + 1:
-            tab.history.pop()
+        while undo_depth is not None and len(tab.document.history) > undo_depth + 1:
+            tab.document.history.pop()
 
     if changes:
         state.change(
@@ -153,7 +153,7 @@ def turn_verdict(state: AppState) -> None:
     tab = state.tab
     problem = tab.experiment.problem
     if has_verdict(problem):
-        tab.turn_to(verdict=not tab.on_verdict)
+        tab.display.verdict = not tab.on_verdict
         state.say("")
     elif notes := problem.caveats():
         state.ask(Page("How the file was read", partial(_listed, notes)))

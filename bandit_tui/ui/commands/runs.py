@@ -30,10 +30,10 @@ _RANKS = ("The worst", "The median", "The best")
 def inspect(state: AppState) -> None:
     tab = state.tab
     if isinstance(tab.view, InspectView):
-        tab.leave_aside()
+        tab.display.leave_aside()
         state.say("")
     else:
-        tab.step_aside(InspectView(), Playback(speed=1 / 4))
+        tab.display.step_aside(InspectView(), Playback(speed=1 / 4))
         state.say(
             "Step with , and . to follow each pull. m shows the next run, and i goes back.",
             "accent",
@@ -45,7 +45,7 @@ def inspect(state: AppState) -> None:
 def game(state: AppState) -> None:
     # A seed of its own, since the experiment's means may have been seen.
     view = GameView(state.tab.experiment, secrets.randbelow(10**9))
-    state.tab.step_aside(view, Playback())
+    state.tab.display.step_aside(view, Playback())
     state.say(
         "The aim: the most reward in all. Only your own pulls tell you about the arms.", "accent"
     )

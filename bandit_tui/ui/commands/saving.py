@@ -134,10 +134,10 @@ def export_ending(errand: Future[Exported], path: Path) -> Exported:
 def _report_export(state: AppState, errand: Future[Exported], path: Path) -> None:
     failure, warning = export_ending(errand, path)
     if failure:
-        state.failures[path.name] = failure
+        state.failed_exports[path.name] = failure
         state.say(failure, "bad")
     else:
-        state.failures.pop(path.name, None)
+        state.failed_exports.pop(path.name, None)
         state.say(warning or f"Wrote {path.absolute()}", "warn" if warning else "good")
 
 
@@ -226,10 +226,10 @@ def save_experiment(state: AppState) -> None:
     def move_to(path: Path) -> None:
         """The edits are the new file's now, and no longer unsaved in the old one."""
         deck.slides = OpenDeck.of(deck.base).slides
-        state.tab.opened, state.tab.first_view = state.tab.experiment, state.tab.captured().view
+        state.tab.settle_on(state.tab.experiment)
         if not state.decks.from_sources((reading.anchored(str(path)),)):
             source = str(path.absolute())
-            opening = deck_files.prepared_alone(source, state.tab.opened, {}, {})
+            opening = deck_files.prepared_alone(source, state.tab.document.opened, {}, {})
             deck_files.stand_alone(state, source, opening)
 
     about = "A file that `bandit-tui FILE` opens and `bandit-tui run FILE` repeats."

@@ -153,7 +153,7 @@ def take_to_compare(state: AppState, then: Callable[[], None] | None = None) -> 
         return old.with_entry(len(old.entries), Entry(agent, slot=old.free_slot()))
 
     def finish(new: Experiment) -> None:
-        opened = tab.opened if tab else new
+        opened = tab.document.opened if tab else new
         state.open(new, opened)
         if new != opened:
             state.workspace.keep_draft(state.tab)

@@ -46,7 +46,7 @@ def open_lesson(state: AppState, name: str) -> None:
         if slide.tab and taught.experiment:
             if slide.edited:
                 slide.tab.mark()
-            slide.tab.show(taught.experiment)
+            slide.tab.start_on(taught.experiment)
         before, slide.read, slide.kept = (state.decks.present, state.tab), taught, taught
         state.workspace.show_slide(deck, slide)
         state.decks.before_opening = before
@@ -73,7 +73,7 @@ def _is_own(tab: Tab) -> bool:
     experiment = tab.experiment
     if experiment.lists_of("problem"):
         return False
-    if has_verdict(experiment.problem) or experiment.problem != tab.opened.problem:
+    if has_verdict(experiment.problem) or experiment.problem != tab.document.opened.problem:
         return True
     usual = read_problem(experiment.kind.default_problem)
     return not experiment.notes.title and experiment.problem != usual
@@ -85,7 +85,7 @@ def _should_carry(state: AppState, kind: str) -> bool:
         return False
     if there is None:
         return True
-    return there.experiment == there.opened and with_its_delta(there.experiment) != problem
+    return there.experiment == there.document.opened and with_its_delta(there.experiment) != problem
 
 
 def _moved(problem: Component, there: Experiment) -> Experiment:

@@ -128,8 +128,8 @@ def back(state: AppState) -> None:
         state.tasks.give_up()
         state.say("Given up. Nothing has changed.")
         return
-    state.tab.leave_aside()
-    state.tab.arms = None
+    state.tab.display.leave_aside()
+    state.tab.display.arms = None
     state.tab.view.arrange(zoom=0)
     state.say("")
 

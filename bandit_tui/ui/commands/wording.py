@@ -127,10 +127,10 @@ def _put(state: AppState, key: str, typed: str) -> None:
     def finish() -> None:
         if key == "caption":
             # Accepting a caption, even unchanged, vouches for it as things stand.
-            tab.written_for[text] = tab.experiment
-            tab.taken.clear()
+            tab.progress.written_for[text] = tab.experiment
+            tab.progress.taken.clear()
         if key == "question" and text and notes != old.notes:
-            tab.played = False
+            tab.progress.played = False
             tab.playback.seek(0)
         state.say("")
         edit_words(state, list(_ABOUT).index(key))
@@ -249,7 +249,7 @@ class _ClaimDraft:
         claims = (*old.claims[: self.index], claim, *old.claims[self.index + 1 :])
 
         def finish() -> None:
-            tab.written_for[claim] = tab.experiment
+            tab.progress.written_for[claim] = tab.experiment
             self.back()
 
         self.state.change(lambda: replace(old, claims=claims), finish)

@@ -82,7 +82,7 @@ def _title(state: AppState, width: int) -> Line:
     seed = Span(f"  seed {experiment.kind.seed} ", "muted", RunAction("new-seed"))
     room = max(0, width - cells([seed]))
     title = [Span(notes.title, "bold", RunAction("open"))]
-    if notes.title and experiment.points != state.tab.opened.points:
+    if notes.title and experiment.points != state.tab.document.opened.points:
         title.append(Span(", edited", "muted"))
     elif notes.source and width >= 70:
         title.append(Span(f"  {notes.source}", "muted", RunAction("open")))

@@ -132,7 +132,7 @@ def _marked_value(state: AppState, width: int) -> Line:
 
     owner = f"{tab.experiment.labels[tab.selected]}: " if tab.form_pane == PaneId.AGENT else ""
     value = f"{owner}{tab.field.spec.name} = {glimpse(tab.field.value)}"
-    if tab.arms:
+    if tab.display.arms:
         value = "the marked arm's mean"
     elif tab.field.spec.name == "label":
         return [Span(f" {keys('present')} shows the panes", "muted")]

@@ -38,8 +38,8 @@ class ResultView(Canvas):
             return text_page(title, slide.kept.text or "", width, height)
         if tab.on_verdict:
             return verdict_page(tab.experiment, width, height)
-        if tab.arms:
-            arms = tab.arms.draw(tab.experiment, tab.view.settings.run, width, height // 2)
+        if tab.display.arms:
+            arms = tab.display.arms.draw(tab.experiment, tab.view.settings.run, width, height // 2)
         room = max(height - len(arms), 4)
         if tab.asking:
             key = key_name(next(iter(state.keys["play"]), ""))
@@ -60,7 +60,7 @@ class ResultView(Canvas):
         def command(state: AppState) -> None:
             click, self._drag = self._click_at(state, at), None
             if isinstance(click, Touch):
-                self._drag = _Drag(click, len(state.tab.history))
+                self._drag = _Drag(click, len(state.tab.document.history))
                 touch(state, click, click, self._drag.undo_depth)
             elif click:
                 follow_click(state, click)
