@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.experiments.compare.timeline import EVERY_STEP
@@ -106,15 +107,21 @@ def _within(trace: Trace, window: Window) -> Trace:
     if not len(x):
         return trace
     edges = [step for step in (window.first, window.last) if x[0] <= step <= x[-1]]
-    kept = np.union1d(x[(x >= window.first) & (x <= window.last)], edges)
+    kept = _union(x[(x >= window.first) & (x <= window.last)], edges)
     return Trace(kept, np.interp(kept, x, y), None if band is None else np.interp(kept, x, band))
+
+
+def _union(some: ArrayLike, others: ArrayLike) -> Array:
+    """As np.union1d, which would import numpy.ma ahead of the first curve."""
+    both = np.sort(np.append(some, others))
+    return both.compress(np.append(True, both[1:] > both[:-1]))
 
 
 def _bin_sizes(x: Array, window: Window, points: int) -> Ints:
     """How many of `x` fall in each of about `points` bins, evenly spaced along the axis."""
     edges = [window.step_at(index / points) for index in range(points)]
     # The first point stays whole: it shows where learning starts from.
-    starts = np.unique([0, 1, *x.searchsorted(edges)])
+    starts = _union([0, 1], x.searchsorted(edges))
     return np.diff(starts[starts < len(x)], append=len(x))
 
 
