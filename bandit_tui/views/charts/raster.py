@@ -1,7 +1,9 @@
 """The only door to plotext: a line goes in, and a grid of characters comes out."""
 
+import sys
 from functools import lru_cache
 from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 
@@ -11,7 +13,10 @@ MARKERS = {"braille": "braille", "blocks": "hd", "ascii": "*"}
 
 
 def preload() -> None:
-    """Import plotext, which is slow, ahead of the first curve. Any thread may call this."""
+    """Import plotext for the app, without the manual that takes over half of its loading time."""
+    manual = ModuleType("plotext._doc.doc")
+    vars(manual)["docs"] = None
+    sys.modules.setdefault(manual.__name__, manual)
     import_module("plotext")
 
 
@@ -30,7 +35,7 @@ def raster(x: Floats, y: Floats, width: int, height: int, marker: str, joined: b
 def _draw(points: bytes, width: int, height: int, marker: str, joined: bool) -> Ints:
     if not (points and width and height):
         return np.zeros((height, width), np.uint32)
-    # Imported here, so that a frame without curves need not wait for it.
+    # Imported here, so that `preload` can come first, and a table need not wait for it.
     import plotext  # type: ignore[import-untyped]
 
     x, y = np.frombuffer(points, np.float32).reshape(2, -1).tolist()
