@@ -4,8 +4,7 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from bandit_tui.errors import Ambiguous, BugError, InputError, blame, printable
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 # Seconds: long enough for one slice to finish an edit on the opening screen, and no longer, since
 # an edit may have to wait for a slice that it has made stale.
 _SLICE = 0.1
-_FIRST_SLICE = 0.25
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -42,6 +40,8 @@ def main(argv: list[str] | None = None) -> int:
         return 0
     except Exception as error:
         return _report(blame(error))
+    finally:
+        gc.enable()
     return status
 
 
@@ -67,41 +67,34 @@ def _report(error: InputError | BugError) -> int:
     return status
 
 
-@contextmanager
-def _loading() -> Iterator[None]:
-    """Imports make many objects and no garbage, so collecting during them is wasted time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 def _dispatch(argv: list[str]) -> int:
-    with _loading():
-        from bandit_tui.cli import arguments
-        from bandit_tui.views.symbols import LOOKALIKE
+    # Imports make many objects and no garbage, so collecting during them is wasted time.
+    # The app starts collecting again in `launch`.
+    gc.disable()
+    from bandit_tui.cli import arguments
+    from bandit_tui.views.symbols import LOOKALIKE
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=LOOKALIKE)
     command = argv[0] if argv and argv[0] in ("run", "list") else ""
     options = arguments.parse(argv[bool(command) :], command)
+    if not command:
+        return _open_app(options)
+    gc.enable()
     if command == "run":
         from bandit_tui.cli.run import run
 
         return run(options)
-    if command == "list":
-        from bandit_tui.cli.listing import list_topics
+    from bandit_tui.cli.listing import list_topics
 
-        list_topics(options.source)
-        return 0
-    return _open_app(options)
+    list_topics(options.source)
+    return 0
 
 
 def _open_app(options: "Options") -> int:
     from bandit_tui.cli.opening import opening
-    from bandit_tui.work.pools import Processes, cores
+    from bandit_tui.work.pools import Processes, can_fork, cores
     from bandit_tui.work.session import Session
 
     if options.source == "-":
@@ -118,14 +111,14 @@ def _open_app(options: "Options") -> int:
     os.environ.setdefault("TEXTUAL_FPS", "500")
     # The threads that talk to the workers would wait 5 ms at each turn while a frame is drawn.
     sys.setswitchinterval(0.001)
+    # A copy would find a plugin's names taken when its classes arrive by pickle.
+    fork = can_fork() and not options.plugin
     # Work starts first, and so goes on while the screen's libraries load.
-    pool = Processes(options.jobs or min(cores(), 16), background=True)
+    pool = Processes(options.jobs or min(cores(), 16), background=True, fork=fork)
     try:
-        session = Session(pool, _FIRST_SLICE)
+        session = Session(pool, _SLICE)
         session.want(point.job for point in start.experiments[-1].points)
-        session.seconds = _SLICE
-        with _loading():
-            from bandit_tui.ui.launch import launch
+        from bandit_tui.ui.launch import launch
 
         status = launch(start, source, session, options.plugin)
     finally:

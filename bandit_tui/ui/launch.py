@@ -1,5 +1,6 @@
 """Starts the app, and sees that nothing is lost when it ends."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from concurrent.futures import wait
@@ -22,13 +23,14 @@ from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.preferences import load_preferences
 from bandit_tui.ui.slide_words import credit_words_to
 from bandit_tui.ui.state import AppState
-from bandit_tui.ui.tasks import in_thread
 from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.charts.raster import preload
 from bandit_tui.work.session import Session
 
 # Seconds that quitting waits for an export.
 _LAST_ERRAND = 120
+# New objects between collections. At Python's usual 700, every frame would have several.
+_COLLECT_AFTER = 20_000
 
 
 def open_decks(state: AppState, start: Resumed, source: Deck | Source) -> None:
@@ -86,6 +88,7 @@ def starting_state(
 
 
 def launch(start: Resumed, source: Deck | Source, session: Session, plugins: Sequence[Path]) -> int:
+    preload()
     look, keys = load_preferences()
     state = starting_state(start, source, session, look, plugins)
     state.keys = keys
@@ -93,9 +96,11 @@ def launch(start: Resumed, source: Deck | Source, session: Session, plugins: Seq
     state.workspace.sync()
     # A thread that is building a world hands back to the keys this often.
     sys.setswitchinterval(0.0005)
-    # The first frames have no curves, so they need not wait for plotext.
-    in_thread(preload)
     app = BanditApp(state)
+    # What is loaded stays to the end, so no collection need look through it.
+    gc.freeze()
+    gc.set_threshold(_COLLECT_AFTER)
+    gc.enable()
     try:
         app.run()
     finally:

@@ -10,9 +10,10 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from bandit_tui.arrays import Floats, Ints
+from bandit_tui.work.worker import Held, Unpacker, pack_call, serve_as_copy
 
 MAX_WORKERS = 256
 _BACKGROUND_NICENESS = 10
@@ -26,6 +27,11 @@ def cores() -> int:
         # A container or a batch system may allow only some of the machine's cores.
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def can_fork() -> bool:
+    """Forking is safe only on Linux, with one thread. numpy's own threads count too."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 class Pool:
@@ -55,9 +61,11 @@ class Processes(Pool):
 
     Each has a pipe of its own. The standard pools and loky share one, and hang for good if a
     worker is killed while writing to it.
+
+    With `fork`, the first workers are copies of this process, and so have nothing to import.
     """
 
-    def __init__(self, workers: int, background: bool = False) -> None:
+    def __init__(self, workers: int, background: bool = False, fork: bool = False) -> None:
         self.workers, self.background = workers, background
         self.depth = workers if background else 2 * workers
         # Each errand is given the seat of the worker that is free. None tells a thread to end.
@@ -65,13 +73,13 @@ class Processes(Pool):
         # By future, the process that is working on it.
         self._running: dict[Hashable, subprocess.Popen[bytes]] = {}
         # By seat, the large arrays that its worker has been sent.
-        self._held: list[dict[int, Floats | Ints]] = [{} for _ in range(workers)]
+        self._held: list[Held] = [{} for _ in range(workers)]
         self._closed = False
-        self._processes = [self._start() for _ in range(workers)]
+        self._processes = [self._start(fork) for _ in range(workers)]
         for seat in range(workers):
             threading.Thread(target=self._attend, args=(seat,), daemon=True).start()
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _start(self, fork: bool = False) -> subprocess.Popen[bytes]:
         niceness = _BACKGROUND_NICENESS if self.background else 0
         return subprocess.Popen(
             [sys.executable, "-Pm", "bandit_tui.work.worker", str(niceness)],
@@ -81,21 +89,18 @@ class Processes(Pool):
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
             # Out of reach of Ctrl+C, which is the parent's to handle.
             process_group=0 if os.name == "posix" else None,
+            # It never returns, so a copy keeps the pipes and does not run the command.
+            preexec_fn=partial(serve_as_copy, niceness) if fork else None,
         )
 
     def _attend(self, seat: int) -> None:
         """A thread's work: hand calls to one worker, one at a time."""
-        # Imported while the worker starts, so that the first call does not wait for it.
-        import bandit_tui.work.worker  # noqa: F401
-
         while (errand := self._errands.get()) and not self._closed:
             errand(seat)
         _end(self._processes[seat])
 
     def _ask(self, call: Callable[[], T], future: Future[T], seat: int) -> None:
         """Send a call to a worker and wait for its answer. A worker that fails is replaced."""
-        from bandit_tui.work.worker import Unpacker, pack_call
-
         process, held = self._processes[seat], self._held[seat]
         self._running[future] = process
         assert process.stdin and process.stdout

@@ -3,6 +3,7 @@
 A large table crosses to it only once.
 """
 
+import gc
 import io
 import os
 import pickle
@@ -10,7 +11,7 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import cloudpickle
 import numpy as np
@@ -77,7 +78,7 @@ class Unpacker(pickle.Unpickler):
         return self.held[key]
 
 
-def serve() -> None:
+def serve(niceness: int) -> NoReturn:
     calls: queue.SimpleQueue[Parcel] = queue.SimpleQueue()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # A plugin's print or input must not touch the pipes.
@@ -94,7 +95,7 @@ def serve() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     if sys.platform != "win32":
-        os.nice(int(sys.argv[1]))
+        os.nice(niceness)
 
     import bandit_tui.experiments.catalog
     import bandit_tui.work.tasks  # noqa: F401
@@ -108,5 +109,18 @@ def serve() -> None:
         replies.flush()
 
 
+def serve_as_copy(niceness: int) -> NoReturn:
+    """Serve in a fork of the parent."""
+    try:
+        # Left open, another worker's pipe would not close when the parent ends.
+        os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+        # Collecting the parent's objects would copy all of its memory.
+        gc.freeze()
+        gc.enable()
+        serve(niceness)
+    finally:
+        os._exit(1)
+
+
 if __name__ == "__main__":
-    serve()
+    serve(int(sys.argv[1]))

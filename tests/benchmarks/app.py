@@ -4,6 +4,8 @@ import os
 import re
 import select
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -16,6 +18,9 @@ from tests.helpers import User
 from tests.terminal import APP, Terminal
 
 CURVE = re.compile("[\u2801-\u28ff]")
+# Textual loads a widget only when it is named, so these are the ones loaded at start-up.
+BARE = """import numpy, plotext, textual.app
+from textual.widgets import Footer, Input, OptionList, Static, Tabs"""
 TABS = ("testbed", "parameter-study", "best-arm", "r-max")
 
 
@@ -58,8 +63,9 @@ def drawn(terminal, label):
 
 def rows():
     yield "At 120x36", "Measured"
-    starts, edits = [], []
+    starts, bare, edits = [], [], []
     for _ in range(5):
+        bare.append(seconds(lambda: subprocess.run([sys.executable, "-c", BARE], check=True), 1))
         with launch() as terminal:
             terminal.until(lambda: CURVE.search(terminal.text))
             starts.append(time.monotonic() - terminal.began)
@@ -70,6 +76,9 @@ def rows():
                 terminal.send("l")
                 edits.append(terminal.until(partial(drawn, terminal, f"initial={initial} ")))
     yield "Start to first curve", f"{statistics.median(starts):.2f} s"
+    ratio = statistics.median(starts) / statistics.median(bare)
+    yield "Bare imports of numpy, plotext and Textual's widgets", f"{statistics.median(bare):.2f} s"
+    yield "First curve over bare imports", f"{ratio:.2f} times"
     yield "Edit to its whole new curve", f"{1000 * statistics.median(edits):.0f} ms"
     yield "Next slide, computed ahead", f"{1000 * statistics.median(slide_times()):.0f} ms"
     for name, options in (("3e9 pulls", "--runs 1e6"), ("R-max", "r-max --runs 1000")):
