@@ -1,4 +1,7 @@
-"""The user's config file, and the state that --resume brings back."""
+"""The user's config file, the state that --resume brings back, and the recent experiments.
+
+Each recent experiment has a file of its own, so copies of the app never clash.
+"""
 
 import json
 import os
@@ -10,7 +13,14 @@ from typing import NamedTuple
 
 from bandit_tui.errors import InputError, at
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.serialize import FORMAT, Table, from_table, to_table
+from bandit_tui.experiments.serialize import (
+    FORMAT,
+    Table,
+    from_table,
+    read_entry,
+    read_problem_label,
+    to_table,
+)
 from bandit_tui.files.data import attach
 from bandit_tui.files.disk import expand, read_bytes, write_bytes
 from bandit_tui.files.experiments import MAX_MEGABYTES, anchored, parse
@@ -18,6 +28,7 @@ from bandit_tui.files.models import parse_json
 
 # How many tabs that cannot be opened are kept for another try.
 _MAX_UNREAD = 4
+MAX_RECENT = 30
 
 
 def _folder(variable: str, default: str) -> Path:
@@ -114,3 +125,63 @@ def resume() -> Resumed:
             lost = f"A tab could not be resumed: {error}"
             unread.append(table)
     return Resumed(experiments, lost, unread[-_MAX_UNREAD:], len(experiments))
+
+
+class Recent(NamedTuple):
+    path: Path
+    # Seconds since the epoch.
+    edited: float
+    table: Table
+
+    @property
+    def title(self) -> str:
+        return str(self.table.get("title") or self.table.get("kind"))
+
+    @property
+    def summary(self) -> str:
+        """Its agents and its problem. A data file is not read for this."""
+        try:
+            agents = [read_entry(agent).entry for agent in self.table["agents"]]
+            problem = read_problem_label(self.table["problem"])
+        except InputError as error:
+            return str(error)
+        except (KeyError, TypeError):
+            return f"{self.path} is damaged."
+        names = ", ".join(entry.label or entry.agent.as_label() for entry in agents)
+        return f"{names} on {problem}"
+
+    def load(self) -> Experiment:
+        return from_table(self.table, attach)
+
+
+def _recent_folder() -> Path:
+    return state_path().with_name("recent")
+
+
+def keep_recent(name: str, experiment: Experiment) -> None:
+    """Write the experiment in place of any earlier one of this name, and drop the oldest."""
+    path = _recent_folder() / f"{name}.json"
+    is_new = not path.exists()
+    write_state(path, [state_table(experiment)])
+    if is_new:
+        for old in _newest_first()[MAX_RECENT:]:
+            old.path.unlink(missing_ok=True)
+
+
+def recent() -> list[Recent]:
+    """The newest first, and each experiment once."""
+    found: list[Recent] = []
+    for item in _newest_first():
+        if all(item.table != other.table for other in found):
+            found.append(item)
+    return found
+
+
+def _newest_first() -> list[Recent]:
+    found = []
+    with suppress(OSError):
+        for path in _recent_folder().glob("*.json"):
+            # A file that cannot be read is neither offered nor dropped.
+            with suppress(InputError, OSError):
+                found += [Recent(path, path.stat().st_mtime, table) for table in read_state(path)]
+    return sorted(found, key=lambda item: item.edited, reverse=True)

@@ -9,7 +9,7 @@ from bandit_tui.decks.drafts import Draft
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.serialize import Table
-from bandit_tui.files import home, recent
+from bandit_tui.files import home
 from bandit_tui.files.experiments import load
 
 
@@ -57,7 +57,7 @@ class Keeper:
 
     def keep_draft(self, name: str, experiment: Experiment) -> None:
         """For the list of recent experiments."""
-        self._queue(name, partial(recent.keep, name, experiment))
+        self._queue(name, partial(home.keep_recent, name, experiment))
 
     def news(self) -> str:
         """That a write has failed, the first time that it is asked afterwards."""

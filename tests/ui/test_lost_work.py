@@ -14,7 +14,7 @@ import bandit_tui
 from bandit_tui.cli import arguments
 from bandit_tui.components import REGISTRY
 from bandit_tui.experiments.shorthand import command_line
-from bandit_tui.files import home, recent
+from bandit_tui.files import home
 from bandit_tui.files.experiments import load
 from tests.helpers import User, experiment, result
 
@@ -124,17 +124,17 @@ def test_edits_outlast_later_starts_and_other_copies():
     one.send("n")
     one.state.workspace.keeper.flush()
     later = User(f"gradient {SMALL}", keep=True)
-    assert {item.load() for item in recent.listed()} == set(edited)
+    assert {item.load() for item in home.recent()} == set(edited)
     assert later.press("o").text.count("recent ") == 2
     assert later.press("enter").experiment in edited and ", edited" in later.text
 
 
 def test_only_the_oldest_edits_are_dropped(monkeypatch):
-    monkeypatch.setattr(recent, "MAX_RECENT", 2)
+    monkeypatch.setattr(home, "MAX_RECENT", 2)
     for seed in range(4):
-        recent.keep(str(seed), experiment(f"--seed {seed}"))
-        os.utime(recent.listed()[0].path, (seed, seed))
-    assert [item.load().kind.seed for item in recent.listed()] == [3, 2]
+        home.keep_recent(str(seed), experiment(f"--seed {seed}"))
+        os.utime(home.recent()[0].path, (seed, seed))
+    assert [item.load().kind.seed for item in home.recent()] == [3, 2]
 
 
 @pytest.mark.parametrize("text", ['{"format": 2, "tabs": []}', '{"format": 1, "tabs": [{"ki'])
@@ -216,7 +216,7 @@ def test_a_slide_remembers_whether_it_was_edited():
 def test_a_setting_brought_back_from_a_sweep_is_an_edit():
     user = User(f"testbed {SMALL}", keep=True).press("right", "s", "c")
     assert ", edited" in user.text
-    assert user.experiment in [item.load() for item in recent.listed()]
+    assert user.experiment in [item.load() for item in home.recent()]
 
 
 def test_colours_outlast_saving_and_the_command_line():

@@ -15,7 +15,7 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.axes import Owner
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.serialize import Table, from_table
-from bandit_tui.files import course, experiments, recent
+from bandit_tui.files import course, experiments, home
 from bandit_tui.files.plugins import load_plugin
 from bandit_tui.present.numbers import count
 from bandit_tui.ui import deck_files
@@ -42,7 +42,7 @@ def open_menu(state: AppState) -> None:
 
 
 def _sources(state: AppState) -> list[Option]:
-    edited = [_recent_choice(state, item) for item in recent.listed()]
+    edited = [_recent_choice(state, item) for item in home.recent()]
     own, near, files = _own_decks(state), *_nearby(state)
     # The latest few are in sight at once, and the rest do not push the lessons out of it.
     first = own[:2] + near[:3] + edited[:3]
@@ -111,7 +111,7 @@ def _unsaved_choice(state: AppState, kept: Kept) -> Option:
     return Option(f"deck {when}", f"{kept.table.get('title')}, unsaved", pick)
 
 
-def _recent_choice(state: AppState, item: recent.Recent) -> Option:
+def _recent_choice(state: AppState, item: home.Recent) -> Option:
     def load() -> tuple[Experiment, Experiment]:
         experiment = from_table(item.table, with_data)
         return experiment, experiments.as_taught(experiment)
