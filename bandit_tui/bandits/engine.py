@@ -108,8 +108,7 @@ class Pending:
         if row == _PAGE_STEPS - 1:
             self._pages.popleft()
         arm = page.arm[row].astype(np.intp)
-        cell = arm * self.runs
-        cell += self._columns
+        cell = arm * self.runs + self._columns
         coin, dice = (self._no_draw, self._no_draw) if page.draws is None else page.draws[row]
         choice = Decision(self.taken, arm, cell, coin, dice, page.contexts[row], page.chances[row])
         return choice, page.reward[row]
@@ -163,9 +162,7 @@ class Player:
             m.arm = checked_choice(self.agent, m)
         else:
             m.arm = self.agent.choose(m)
-        cell = m.arm * self._row_length
-        cell += self._columns
-        m.cell = cell
+        m.cell = m.arm * self._row_length + self._columns
         return Decision.of(m)
 
     def learn(self, choice: Decision, reward: Floats) -> None:

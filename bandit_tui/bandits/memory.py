@@ -96,21 +96,15 @@ class Memory:
     def average(self, reward: Floats) -> Floats:
         """For each run's pulled arm, N += 1 and Q += (r - Q) / N. Returns the new N."""
         counts, means, cell = self.count.ravel(), self.estimate.ravel(), self.cell
-        before, mean = counts.take(cell), means.take(cell)
-        count: Floats = before + _ONE
-        counts[cell] = count
+        before, q = counts.take(cell), means.take(cell)
+        n: Floats = before + _ONE
+        counts[cell] = n
         if self._binary:
             # Rebuilt from the whole number of successes, so that equal records tie exactly.
-            mean *= before
-            np.rint(mean, out=mean)
-            mean += reward
-            mean /= count
+            means[cell] = (np.rint(q * before) + reward) / n
         else:
-            change = reward - mean
-            change /= count
-            mean += change
-        means[cell] = mean
-        return count
+            means[cell] = q + (reward - q) / n
+        return n
 
 
 @dataclass(slots=True)

@@ -62,6 +62,5 @@ def lai_robbins(problem: Bandit, seed: int) -> float:
     if not (is_exactly_normal(rewards) or (is_binary(rewards) and means.max() < 1)):
         return math.nan
     worse = means[means < means.max()]
-    return float(
-        ((means.max() - worse) / rewards.divergence(worse, means.max()).clip(1e-300)).sum()
-    )
+    gaps, kl = means.max() - worse, rewards.divergence(worse, means.max())
+    return float((gaps / kl.clip(1e-300)).sum())

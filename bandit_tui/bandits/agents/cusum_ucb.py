@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
@@ -26,8 +24,8 @@ class CusumUcb(OptimisticAgent[CusumUcbMemory], name="cusum-ucb"):
     threshold and alpha from the horizon and the number of changes; here they are constants.
     """
 
-    memory_type: ClassVar[type[Memory]] = CusumUcbMemory
-    short: ClassVar[str] = "CUSUM-UCB"
+    memory_type = CusumUcbMemory
+    short = "CUSUM-UCB"
 
     threshold: float = param(
         20.0, above=0, step=5, sweep=(1, 2, 5, 10, 20, 50, 100), help="Evidence needed for an alarm"

@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -16,8 +15,8 @@ class DiscountedUcb(OptimisticAgent, name="discounted-ucb"):
     of the rewards, or twice the noise. Kocsis and Szepesvári (2006); Garivier and Moulines (2011).
     """
 
-    short: ClassVar[str] = "discounted UCB"
-    headline: ClassVar[str] = "discount"
+    short = "discounted UCB"
+    headline = "discount"
 
     discount: float = param(
         0.99,

@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from bandit_tui.arrays import Ints
 from bandit_tui.bandits.agents.greedy import Greedy
 from bandit_tui.bandits.memory import Memory
@@ -12,8 +10,8 @@ class EpsilonGreedy(Greedy, name="epsilon-greedy"):
     The random arm may be the greedy one. Sutton and Barto (2018), section 2.2.
     """
 
-    short: ClassVar[str] = "ε-greedy"
-    headline: ClassVar[str] = "epsilon"
+    short = "ε-greedy"
+    headline = "epsilon"
 
     epsilon: float = param(
         0.1,
@@ -34,8 +32,8 @@ class DecayingEpsilon(Greedy, name="decaying-epsilon"):
     Auer, Cesa-Bianchi and Fischer (2002), section 2.
     """
 
-    short: ClassVar[str] = "decaying ε"
-    headline: ClassVar[str] = "scale"
+    short = "decaying ε"
+    headline = "scale"
 
     scale: float = param(2.0, low=0, help="It explores at every step up to scale × arms, then less")
 

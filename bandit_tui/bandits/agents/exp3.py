@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from bandit_tui.arrays import Floats, Ints, softmax
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.memory import Memory
@@ -20,11 +18,11 @@ class Exp3(Agent[Exp3Memory], name="exp3"):
     by exp(gamma r / (K p)). Auer, Cesa-Bianchi, Freund and Schapire (2002).
     """
 
-    memory_type: ClassVar[type[Memory]] = Exp3Memory
-    short: ClassVar[str] = "Exp3"
-    headline: ClassVar[str] = "gamma"
-    score: ClassVar[str] = "chance"
-    state: ClassVar[str] = "ln weight"
+    memory_type = Exp3Memory
+    short = "Exp3"
+    headline = "gamma"
+    score = "chance"
+    state = "ln weight"
 
     gamma: float = param(
         0.1, above=0, high=1, help="The share of pulls spread evenly over the arms"

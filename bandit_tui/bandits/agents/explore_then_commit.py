@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.memory import Memory
@@ -18,10 +16,10 @@ class ExploreThenCommit(Agent[ExploreThenCommitMemory], name="explore-then-commi
     Lattimore and Szepesvári (2020), chapter 6.
     """
 
-    memory_type: ClassVar[type[Memory]] = ExploreThenCommitMemory
-    short: ClassVar[str] = "commit after"
-    headline: ClassVar[str] = "pulls"
-    score: ClassVar[str] = "estimate"
+    memory_type = ExploreThenCommitMemory
+    short = "commit after"
+    headline = "pulls"
+    score = "estimate"
 
     pulls: int = param(10, low=1, help="Pulls of each arm before it commits")
 

@@ -1,6 +1,5 @@
 import math
 from functools import lru_cache
-from typing import ClassVar
 
 import numpy as np
 
@@ -29,9 +28,9 @@ class Gittins(Agent[GittinsMemory], name="gittins"):
     150 pulls; after that its bonus over the mean is extrapolated. Gittins (1979).
     """
 
-    memory_type: ClassVar[type[Memory]] = GittinsMemory
-    short: ClassVar[str] = "Gittins"
-    headline: ClassVar[str] = "discount"
+    memory_type = GittinsMemory
+    short = "Gittins"
+    headline = "discount"
 
     discount: float = param(
         0.9,

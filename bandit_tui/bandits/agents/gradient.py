@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints, softmax
@@ -24,10 +22,10 @@ class Gradient(Agent[GradientMemory], name="gradient"):
     Sutton and Barto (2018), section 2.8.
     """
 
-    memory_type: ClassVar[type[Memory]] = GradientMemory
-    headline: ClassVar[str] = "alpha"
-    score: ClassVar[str] = "chance"
-    state: ClassVar[str] = "preference"
+    memory_type = GradientMemory
+    headline = "alpha"
+    score = "chance"
+    state = "preference"
 
     alpha: float = param(
         0.1, above=0, sweep=[2.0**k for k in range(-5, 3)], help="Step size of the preferences"

@@ -1,6 +1,6 @@
 import math
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -21,7 +21,7 @@ class Greedy(Agent, name="greedy"):
     Sutton and Barto (2018), sections 2.2 to 2.6 and exercise 2.7.
     """
 
-    score: ClassVar[str] = "estimate"
+    score = "estimate"
 
     initial: float = param(
         0.0,

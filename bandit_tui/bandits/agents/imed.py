@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 import numpy as np
 
 from bandit_tui.arrays import Floats
@@ -15,8 +13,8 @@ class Imed(Agent, name="imed"):
     The lowest N KL(Q, best Q) + ln N, with KL as in kl-ucb. Honda and Takemura (2015).
     """
 
-    short: ClassVar[str] = "IMED"
-    score: ClassVar[str] = "evidence"
+    short = "IMED"
+    score = "evidence"
 
     def index(self, m: Memory) -> Floats:
         kl = m.rewards.divergence(m.estimate, m.estimate.max(axis=0))

@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -17,7 +16,7 @@ class KlUcb(OptimisticAgent, name="kl-ucb"):
     Garivier and Cappé (2011).
     """
 
-    short: ClassVar[str] = "KL-UCB"
+    short = "KL-UCB"
 
     def index(self, m: Memory) -> Floats:
         return m.rewards.upper(m.estimate, math.log(m.t) / m.count)

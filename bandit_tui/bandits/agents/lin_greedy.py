@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.bandits.ridge import LinearAgent, RidgeMemory
 from bandit_tui.params import param
@@ -12,9 +10,9 @@ class LinGreedy(LinearAgent, name="lin-greedy"):
     and epsilon = 0 can do well: Bastani, Bayati and Khosravi (2021).
     """
 
-    short: ClassVar[str] = "LinGreedy"
-    headline: ClassVar[str] = "epsilon"
-    score: ClassVar[str] = "prediction"
+    short = "LinGreedy"
+    headline = "epsilon"
+    score = "prediction"
 
     epsilon: float = param(
         0.1,

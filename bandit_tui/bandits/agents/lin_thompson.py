@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.ridge import LinearAgent, RidgeMemory
 from bandit_tui.params import param
@@ -13,9 +11,9 @@ class LinThompson(LinearAgent, name="lin-thompson"):
     Agrawal and Goyal (2013), with a model for each arm.
     """
 
-    short: ClassVar[str] = "LinTS"
-    headline: ClassVar[str] = "alpha"
-    score: ClassVar[str] = "draw"
+    short = "LinTS"
+    headline = "alpha"
+    score = "draw"
 
     alpha: float = param(
         1.0,

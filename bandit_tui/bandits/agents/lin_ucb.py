@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.ridge import LinearAgent, RidgeMemory
 from bandit_tui.params import param
@@ -12,8 +10,8 @@ class LinUcb(LinearAgent, name="lin-ucb"):
     and w = A^-1 (the sum of r x). Li, Chu, Langford and Schapire (2010), algorithm 1.
     """
 
-    short: ClassVar[str] = "LinUCB"
-    headline: ClassVar[str] = "alpha"
+    short = "LinUCB"
+    headline = "alpha"
 
     alpha: float = param(
         1.0,

@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 import numpy as np
 
 from bandit_tui.arrays import Floats
@@ -19,9 +17,9 @@ class Moss(OptimisticAgent[MossMemory], name="moss"):
     the rewards, or twice the noise. Audibert and Bubeck (2009).
     """
 
-    memory_type: ClassVar[type[Memory]] = MossMemory
-    short: ClassVar[str] = "MOSS"
-    told_horizon: ClassVar[bool] = True
+    memory_type = MossMemory
+    short = "MOSS"
+    told_horizon = True
 
     def learn(self, m: MossMemory, reward: Floats) -> None:
         count = m.average(reward)

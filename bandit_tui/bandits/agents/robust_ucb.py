@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -23,9 +22,9 @@ class RobustUcb(OptimisticAgent[RobustUcbMemory], name="robust-ucb"):
     deviations. Here the blocks are fixed, so that memory is flat, and c is that of ucb.
     """
 
-    memory_type: ClassVar[type[Memory]] = RobustUcbMemory
-    short: ClassVar[str] = "robust UCB (tuned)"
-    state: ClassVar[str] = "median of means"
+    memory_type = RobustUcbMemory
+    short = "robust UCB (tuned)"
+    state = "median of means"
 
     c: float = param(
         2.0,

@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -25,9 +24,9 @@ class SlidingWindowUcb(OptimisticAgent[SlidingWindowUcbMemory], name="sliding-wi
     of the rewards, or twice the noise. Garivier and Moulines (2011).
     """
 
-    memory_type: ClassVar[type[Memory]] = SlidingWindowUcbMemory
-    short: ClassVar[str] = "window UCB"
-    headline: ClassVar[str] = "window"
+    memory_type = SlidingWindowUcbMemory
+    short = "window UCB"
+    headline = "window"
 
     window: int = param(200, low=1, high=10_000, help="Steps that it remembers")
     xi: float = param(0.6, low=0, step=0.1, help="Weight of the bonus; the proof needs over 0.5")

@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from bandit_tui.arrays import Ints, softmax
 from bandit_tui.bandits.agents.greedy import Greedy
 from bandit_tui.bandits.memory import Memory
@@ -13,8 +11,8 @@ class Softmax(Greedy, name="softmax"):
     as 0 to 1. Luce (1959); Sutton and Barto (1998), section 2.3.
     """
 
-    headline: ClassVar[str] = "temperature"
-    score: ClassVar[str] = "chance"
+    headline = "temperature"
+    score = "chance"
 
     temperature: float = param(0.1, low=1e-12, help="Low is nearly greedy, high nearly uniform")
 

@@ -1,4 +1,4 @@
-from typing import ClassVar, Literal
+from typing import Literal
 
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.agent import Agent
@@ -32,9 +32,9 @@ class Thompson(Agent[ThompsonMemory], name="thompson"):
     Thompson (1933).
     """
 
-    memory_type: ClassVar[type[Memory]] = ThompsonMemory
-    short: ClassVar[str] = "Thompson"
-    score: ClassVar[str] = "draw"
+    memory_type = ThompsonMemory
+    short = "Thompson"
+    score = "draw"
 
     successes: float = param(
         1.0,

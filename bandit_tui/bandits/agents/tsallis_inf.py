@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -28,9 +27,9 @@ class TsallisInf(Agent[TsallisInfMemory], name="tsallis-inf"):
     Zimmert and Seldin (2021), with importance-weighted losses.
     """
 
-    memory_type: ClassVar[type[Memory]] = TsallisInfMemory
-    short: ClassVar[str] = "Tsallis-INF"
-    score: ClassVar[str] = "chance"
+    memory_type = TsallisInfMemory
+    short = "Tsallis-INF"
+    score = "chance"
 
     def choose(self, m: TsallisInfMemory) -> Ints:
         m.chances = tsallis_chances(m.loss, m.t)

@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -22,9 +21,9 @@ class Ucb(OptimisticAgent[UcbMemory], name="ucb"):
     Auer, Cesa-Bianchi and Fischer (2002); Sutton and Barto (2018), section 2.7.
     """
 
-    memory_type: ClassVar[type[Memory]] = UcbMemory
-    short: ClassVar[str] = "UCB"
-    headline: ClassVar[str] = "c"
+    memory_type = UcbMemory
+    short = "UCB"
+    headline = "c"
 
     c: float = param(
         2.0,

@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -22,8 +21,8 @@ class UcbV(OptimisticAgent[UcbVMemory], name="ucb-v"):
     the proof does not cover, it is twice the largest noise. Audibert, Munos and Szepesvári (2009).
     """
 
-    memory_type: ClassVar[type[Memory]] = UcbVMemory
-    short: ClassVar[str] = "UCB-V"
+    memory_type = UcbVMemory
+    short = "UCB-V"
 
     zeta: float = param(1.2, low=0, step=0.1, help="Weight of ln t; the proof needs over 1")
     c: float = param(1.0, low=0, step=0.25, help="Weight of the term for rewards not yet seen")

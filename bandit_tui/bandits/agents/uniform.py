@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.memory import Memory
 
@@ -10,8 +8,8 @@ class Uniform(Agent, name="uniform"):
     Each round pulls every arm once, in a random order, so no arm is ever two pulls ahead.
     """
 
-    short: ClassVar[str] = "even split"
-    score: ClassVar[str] = "estimate"
+    short = "even split"
+    score = "estimate"
 
     def tries_each(self, m: Memory) -> int:
         return m.steps

@@ -1,4 +1,4 @@
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class EbTc(Likelihood[EbTcSearch], name="eb-tc"):
     on a mixture of likelihood ratios. Jourdan, Degenne and Kaufmann (2023).
     """
 
-    search_type: ClassVar[type[Search]] = EbTcSearch
+    search_type = EbTcSearch
 
     def request(self, s: EbTcSearch) -> Floats:
         epsilon = s.goal.epsilon or 0.02 * s.rewards.span

@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -30,7 +29,7 @@ class KlLucb(Anytime[LucbSearch], name="kl-lucb"):
     Kaufmann and Kalyanakrishnan (2013).
     """
 
-    search_type: ClassVar[type[Search]] = LucbSearch
+    search_type = LucbSearch
 
     def request(self, s: LucbSearch) -> Floats:
         challenger = s.best(s.rivals(s.upper, -np.inf))

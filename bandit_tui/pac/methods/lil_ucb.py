@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -18,8 +17,8 @@ class LilUcb(Method, name="lil-ucb"):
     Jamieson, Malloy, Nowak and Bubeck (2014).
     """
 
-    short: ClassVar[str] = "lil-ucb (tuned)"
-    heeds_epsilon: ClassVar[bool] = False
+    short = "lil-ucb (tuned)"
+    heeds_epsilon = False
 
     def request(self, s: Search) -> Floats:
         _, upper = self.interval(s)
@@ -34,7 +33,7 @@ class LilUcb(Method, name="lil-ucb"):
 
     def judge(self, s: Search) -> Bools:
         most = s.count.max(axis=0)
-        stop: Bools = most >= 1 + _factor(s) * (s.samples - most)
+        stop: Bools = most >= 1 + _lambda(s) * (s.samples - most)
         s.leader[stop] = s.count[:, stop].argmax(axis=0)
         return stop
 
@@ -46,7 +45,7 @@ class LilUcb(Method, name="lil-ucb"):
 
     def gauge(self, s: Search) -> Gauge:
         most = s.count.max()
-        needed = 1 + _factor(s) * (s.samples[0] - most)
+        needed = 1 + _lambda(s) * (s.samples[0] - most)
         return Gauge("top arm's pulls", most, needed, most / needed)
 
     def why(self, s: Search, names: list[str], halted: bool) -> Why:
@@ -54,12 +53,11 @@ class LilUcb(Method, name="lil-ucb"):
         move = f"{capital(pulled)} had the highest upper confidence bound, so it was pulled."
         if s.turn <= 1 + s.arms:
             move = f"{capital(pulled)} needed a second pull to have a bound, so it was pulled."
-        share = f"over {_factor(s):.3g} times the pulls of all the others"
+        share = f"over {_lambda(s):.3g} times the pulls of all the others"
         if halted:
             return Why(move, f"It has halted: {most} has {share} together.")
         return Why(move, f"It goes on: no arm has {share}.")
 
 
-def _factor(s: Search) -> float:
-    """The paper's lambda."""
+def _lambda(s: Search) -> float:
     return 1 + 10 / s.arms

@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
@@ -29,7 +27,7 @@ class SuccessiveElimination(Method, name="successive-elimination"):
     Even-Dar, Mannor and Mansour (2002).
     """
 
-    search_type: ClassVar[type[Search]] = EliminationSearch
+    search_type = EliminationSearch
 
     def request(self, s: Search) -> Floats:
         return np.where(s.active, float(s.batch), 0.0)

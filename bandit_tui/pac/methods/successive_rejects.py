@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 from bandit_tui.pac.schedule import FixedBudget, Round
 from bandit_tui.pac.search import Goal
@@ -12,7 +11,7 @@ class SuccessiveRejects(FixedBudget, name="successive-rejects"):
     pulls each. Audibert, Bubeck and Munos (2010).
     """
 
-    fresh: ClassVar[bool] = False
+    fresh = False
 
     def rounds(self, arms: int, goal: Goal, span: float) -> list[Round]:
         g = 1 / 2 + sum(1 / i for i in range(2, arms + 1))

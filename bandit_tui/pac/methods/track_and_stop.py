@@ -1,5 +1,4 @@
 import math
-from typing import ClassVar
 
 import numpy as np
 
@@ -31,7 +30,7 @@ class TrackAndStop(Likelihood[TrackingSearch], name="track-and-stop"):
     lower. It stops on a mixture of likelihood ratios. Garivier and Kaufmann (2016).
     """
 
-    search_type: ClassVar[type[Search]] = TrackingSearch
+    search_type = TrackingSearch
 
     def request(self, s: TrackingSearch) -> Floats:
         t = s.samples[0]
