@@ -61,7 +61,7 @@ class Comparison(NamedTuple):
     tallies: dict[str, Tally]
     # For each arm: its samples, and how many plain samples would tell as much about its mean.
     samples: Ints
-    worth: Floats
+    effective_samples: Floats
 
     @property
     def is_binary(self) -> bool:

@@ -68,7 +68,7 @@ def read_rewards(data: bytes, problem: RewardTable) -> RewardRows:
         measure,
         better,
         comparison.samples,
-        comparison.worth,
+        comparison.effective_samples,
         is_adjusted=within is not None,
         notes=sheet.notes,
         doubts=found,

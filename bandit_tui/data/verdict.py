@@ -45,7 +45,7 @@ class Summary(NamedTuple):
     @classmethod
     def of(cls, table: RewardTable) -> "Summary":
         rows, limits = table.rows, table.rewards
-        n, variance = table.reading.worth, table.variances
+        n, variance = table.reading.effective_samples, table.variances
         if np.isin(rows.values, (limits.low, limits.high)).all() and limits.span:
             # The unit of a reward that either comes or does not must change nothing.
             means = np.clip(rows.centred + (rows.origin - limits.low), 0, limits.span)

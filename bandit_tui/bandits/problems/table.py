@@ -36,7 +36,7 @@ class FileReading(NamedTuple):
     better: Literal["higher", "lower"] | None
     # For each arm: its samples, and how many plain samples would tell as much about its mean.
     samples: Ints
-    worth: Floats
+    effective_samples: Floats
     # Whether rows are weighted, so as to compare the arms within groups.
     is_adjusted: bool
     # What was left out or looks wrong, and the reasons to decide nothing.
