@@ -56,7 +56,7 @@ class _QueuePage(NamedTuple):
     chances: list[Floats]
 
 
-class Pending:
+class RewardQueue:
     """Every step's choice and reward, from step 1 on, until they are taken out in that order.
 
     They are kept in pages, since a task is sent between processes and many small arrays are slow
@@ -139,7 +139,7 @@ class Player:
             self._opening = int(min(arms * agent.tries_each(self.memory), common.steps))
             self._needed = int(min(arms * agent.awaits_each(self.memory), common.steps))
         self._awaited = self._needed
-        self.pending = Pending(common.runs, agent.is_plugin or agent.learns_by_draws())
+        self.pending = RewardQueue(common.runs, agent.is_plugin or agent.learns_by_draws())
         # Later rewards would arrive after the last choice, so they need no place in the queue.
         self._last_to_arrive = feedback.known_before(common.steps)
         self._untried = np.ones(common.means.shape, bool)

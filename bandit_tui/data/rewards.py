@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from bandit_tui.bandits.problems.table import FileReading, RewardRows, RewardTable
+from bandit_tui.bandits.problems.table import RewardRows, RewardTable, TableReading
 from bandit_tui.data import doubts, usual
 from bandit_tui.data.cells import first_few
 from bandit_tui.data.columns import check_arms, groups_of, joined
@@ -63,7 +63,7 @@ def read_rewards(data: bytes, problem: RewardTable) -> RewardRows:
         comparison = comparison.turned_over()
         paid = "1 − x" if comparison.is_binary else "−x"
         sheet.notes.append(f"lower is better, so simulations pay {paid}")
-    reading = FileReading(
+    reading = TableReading(
         words,
         measure,
         better,

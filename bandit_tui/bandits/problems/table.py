@@ -26,7 +26,7 @@ class Tally(NamedTuple):
         return float((of_each_value * self.counts).sum() / self.counts.sum())
 
 
-class FileReading(NamedTuple):
+class TableReading(NamedTuple):
     """How a file was read, for its user to check."""
 
     # The shape and the columns used, as in "a log, with arms in variant and rewards in bought".
@@ -59,10 +59,10 @@ class RewardRows(NamedTuple):
     centred: Floats
     variances: Floats
     limits: Bounded
-    reading: FileReading
+    reading: TableReading
 
     @classmethod
-    def of(cls, arms: Mapping[str, Tally], reading: FileReading) -> "RewardRows":
+    def of(cls, arms: Mapping[str, Tally], reading: TableReading) -> "RewardRows":
         tallies = list(arms.values())
         sizes = np.array([tally.counts.sum() for tally in tallies], np.int64)
         low = float(min(tally.values[0] for tally in tallies))
@@ -180,7 +180,7 @@ class RewardTable(FromCsv, Bandit, name="table"):
         return rows
 
     @property
-    def reading(self) -> FileReading:
+    def reading(self) -> TableReading:
         return self.rows.reading
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.engine import Feedback, Pending
+from bandit_tui.bandits.engine import Feedback, RewardQueue
 from bandit_tui.bandits.guards import check_luck
 from bandit_tui.bandits.problem import Bandit, check_size
 from bandit_tui.bandits.random_numbers import CommonRandomNumbers, group_size
@@ -63,7 +63,7 @@ class BanditKind(Kind[Bandit, Agent, R], FeedbackSettings):
         chances = problem.size if agent.score == "chance" or agent.is_plugin else 0
         draws = 2 if agent.is_plugin or agent.learns_by_draws() else 0
         extras = chances + draws + problem.context_size
-        queue = self.feedback.most_queued(self.steps) * Pending.step_bytes(runs, extras)
+        queue = self.feedback.most_queued(self.steps) * RewardQueue.step_bytes(runs, extras)
         return agent.history(self.steps) * runs + queue
 
     def group_size(self, problem: Bandit, agent: Agent) -> int:
