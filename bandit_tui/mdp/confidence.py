@@ -5,14 +5,13 @@ times at once, with chance 1 - delta. The last axis of every array is the run.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.mdp.memory import Experience
-from bandit_tui.mdp.planning import Models, Plan, chosen, greedy
+from bandit_tui.mdp.planning import Models
 
 
 def _log_gamma(values: Floats) -> Floats:
@@ -40,14 +39,6 @@ def _least_drop(models: Models, radius: Floats, shortfall: Floats) -> Floats:
         step = np.log(divergence / radius) * divergence / slope
         lift = lift * np.exp(np.minimum(np.maximum(step, -6), 2))
     return np.asarray(np.exp(expect(np.log(below + lift[..., None, :])) - radius) - lift)
-
-
-class Certificate(NamedTuple):
-    optimistic: Plan
-    # Its values are lower limits on those of its own policy.
-    pessimistic: Plan
-    # By (state, run): the most that the pessimistic policy can lose against the best.
-    loss: Floats
 
 
 class Sets:
@@ -84,26 +75,6 @@ class Sets:
         for rows, band in self._bands:
             drop[..., rows, :, :] = _least_drop(band, self.radius[rows], shortfall)
         return np.asarray(top[..., None, :] - np.maximum(drop, 0) * self.tried)
-
-    def certificate(self, horizon: int, tie_breaks: Floats | float = 0) -> Certificate:
-        states, actions, runs = self.tried.shape
-        bold, careful = np.empty((2, horizon, states, runs), np.int16)
-        upper, lower, loss = np.zeros((3, states, runs))
-        barred = np.where(self.allowed, 0, -np.inf)[:, :, None]
-        richest, poorest = self.richest + barred, self.poorest + barred
-        for row in range(horizon):
-            best_case, worst_case, later_loss = self.highest(np.array([upper, -lower, loss]))
-            hopes = richest + best_case
-            bold[row], upper = greedy(hopes + tie_breaks)[0], hopes.max(axis=1)
-            careful[row], lower = greedy(poorest - worst_case)
-            # If the careful action is the best, it loses what the next state does; otherwise at
-            # most what another action could bring, less what it is sure of.
-            own = np.arange(actions)[:, None] == careful[row][:, None]
-            others = np.where(own, -np.inf, hopes).max(axis=1) - lower
-            loss = np.minimum(upper - lower, np.maximum(chosen(later_loss, careful[row]), others))
-        return Certificate(
-            Plan(bold, upper / horizon), Plan(careful, lower / horizon), loss / horizon
-        )
 
 
 class OpenSets(Sets):

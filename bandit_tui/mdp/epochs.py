@@ -31,7 +31,7 @@ class EpochMemory(PlanMemory):
     epochs: Ints
     # An epoch ends at the step `until` of its run, or once a pair's tries reach `enough`.
     until: Floats
-    enough: Floats | None = None
+    enough: Floats
 
 
 M = TypeVar("M", bound=EpochMemory, default=EpochMemory)
@@ -41,12 +41,14 @@ class InEpochs(ModelBased[M]):
     memory_type: ClassVar[type[WalkMemory]] = EpochMemory
     # Whether an epoch ends with each episode, or each block of T steps.
     plans_each_episode: ClassVar[bool] = False
+    # An epoch ends once some count has grown by this share, and at least by one.
+    growth: ClassVar[float | None] = None
     # Whether an epoch goes on past a pair's `enough` tries, until it would take that pair again.
     ends_on_return: ClassVar[bool] = False
 
     @abstractmethod
     def plan(self, m: M, runs: Ints) -> Plan:
-        """For the runs whose epochs have ended. It may set their `until` and `enough`."""
+        """For the runs whose epochs have ended. It may set their `until`."""
 
     @abstractmethod
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
@@ -55,12 +57,15 @@ class InEpochs(ModelBased[M]):
     def start(self, m: M) -> None:
         super().start(m)
         m.steps, m.epochs = np.zeros((2, m.runs), np.int64)
-        m.until = np.zeros(m.runs)
+        m.until, m.enough = np.zeros(m.runs), m.table()
 
     def replan(self, m: M, runs: Ints) -> None:
         m.until[runs] = np.inf
         if self.plans_each_episode and m.average and m.horizon:
             m.until[runs] = m.steps[runs] + m.horizon
+        if self.growth is not None:
+            n = m.seen.tries.take(runs, -1)
+            m.enough[:, :, runs] = np.maximum(np.floor(n * (1 + self.growth)), n + 1)
         m.epochs[runs] += 1
         policy, m.values[:, runs] = self.plan(m, runs)
         # For the average reward, a T-step plan's first step is taken at every step.
@@ -84,11 +89,6 @@ class InEpochs(ModelBased[M]):
 
     def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return EpochWalk(self, world, setting, batch)
-
-
-def grown(tries: Floats, share: float) -> Floats:
-    """Each count once it has grown by `share`, and at least by one."""
-    return np.maximum(np.floor(tries * (1 + share)), tries + 1)
 
 
 class EpochWalk(Walk[M]):
@@ -124,7 +124,7 @@ class EpochWalk(Walk[M]):
         ends = np.zeros((len(stretch.outcome) + 1, m.runs), bool)
         if self.learner.plans_each_episode and not m.average:
             ends[1:] |= stretch.ended | (stretch.left == 1)
-        if m.enough is not None:
+        if self.learner.growth is not None:
             cell = outcomes_of(self.world.model).pair[stretch.outcome] * m.runs + m.run
             excess = m.seen.tries.take(cell) + _times_so_far(cell) - m.enough.take(cell)
             if self.learner.ends_on_return:

@@ -31,8 +31,11 @@ def _less_chosen(table: Floats, actions: Ints) -> Floats:
     return table - table[np.arange(len(table)), actions][:, None]
 
 
-def backup(chain: Chain, reward: Floats, gamma: float, later: Floats) -> tuple[Ints, Floats]:
-    """Each state's best action and its return, if the next states' returns are `later`."""
+def bellman(chain: Chain, reward: Floats, gamma: float, later: Floats) -> tuple[Ints, Floats]:
+    """The Bellman operator: max over a of R(s, a) + gamma P(s, a) . V, where V is `later`.
+
+    It gives each state's best action, and then that maximum.
+    """
     ahead = gamma * chain.expect(later)
     q = reward + ahead
     # Adding a large future can round two rewards to one number, so compare the parts as well.
@@ -47,13 +50,13 @@ def values_by_steps_left(chain: Chain, reward: Floats, horizon: int) -> Iterator
     returns, size = np.zeros((2, chain.states))
     for left in range(horizon):
         yield Values(returns, _ROUNDING * np.sqrt(left) * size)
-        actions, returns = backup(chain, reward, 1, returns)
+        actions, returns = bellman(chain, reward, 1, returns)
         size = (abs(reward) + chain.expect(size))[states, actions]
 
 
 def gaps(chain: Chain, reward: Floats, gamma: float, later: Values) -> Floats:
     """V* - Q* for each (state, action), and exactly 0 where that may be rounding alone."""
-    actions, _ = backup(chain, reward, gamma, later.returns)
+    actions, _ = bellman(chain, reward, gamma, later.returns)
     ahead = _less_chosen(chain.expect(later.returns), actions)
     shortfall = -_less_chosen(reward, actions) - gamma * ahead
     rounding = _rounding_between(chain, later, actions, _moves_alike(chain, actions))
@@ -106,23 +109,20 @@ def _moves_alike(chain: Chain, actions: Ints) -> Bools:
 
 
 def improve(
-    chain: Chain, reward: Floats, objective: Objective, policy: Ints
-) -> tuple[Values, Ints | None]:
-    """One step of policy iteration: the policy's values, and a better policy if there is one."""
-    values, actions = evaluate(chain, reward, objective, policy), policy[0]
+    chain: Chain, reward: Floats, gamma: float, policy: Ints, values: Values
+) -> Ints | None:
+    """The policy that is greedy on this one's `values`, or None if that is no better."""
+    actions = policy[0]
     ahead = _less_chosen(chain.expect(values.returns), actions)
     alike = _moves_alike(chain, actions)
     ahead[alike] = 0
     paid = _less_chosen(reward, actions)
-    if (paid + objective.gamma * ahead).max() <= 0:
-        return values, None
+    if (paid + gamma * ahead).max() <= 0:
+        return None
     # Only what is gained beyond rounding counts, or tied actions could take turns for ever.
-    surely_ahead = ahead - _rounding_between(chain, values, actions, alike)
-    gain = paid + objective.gamma * surely_ahead
+    gain = paid + gamma * (ahead - _rounding_between(chain, values, actions, alike))
     switch = gain.max(axis=1) > 0
-    if not switch.any():
-        return values, None
-    return values, np.where(switch, gain.argmax(axis=1), policy)
+    return np.where(switch, gain.argmax(axis=1), policy) if switch.any() else None
 
 
 def improve_fully(
@@ -130,7 +130,8 @@ def improve_fully(
 ) -> tuple[Ints, Values]:
     """Improve a discounted policy until it is optimal."""
     while True:
-        values, better = improve(chain, reward, objective, policy)
+        values = evaluate(chain, reward, objective, policy)
+        better = improve(chain, reward, objective.gamma, policy, values)
         if better is None:
             return policy, values
         policy = better
@@ -152,7 +153,7 @@ def best_policy(
         affordable = max(1, int(2e8 / chain.probability.size))
         returns = np.zeros(chain.states)
         for _ in range(min(2 * chain.states, affordable)):
-            actions, returns = backup(chain, reward, objective.gamma, returns)
+            actions, returns = bellman(chain, reward, objective.gamma, returns)
         guess = actions[None]
     return improve_fully(chain, reward, objective, guess)
 

@@ -1,7 +1,6 @@
-"""What R-max and its relatives share: a pair is known after m samples, and then stays frozen."""
+"""What surrounds the rule in learners/r_max.py: its proof, its sentences and its leaps."""
 
 import math
-from abc import abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -11,10 +10,18 @@ from typing_extensions import TypeVar
 from bandit_tui.arrays import Array, Bools, Floats, Ints
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.memory import Step, WalkMemory
-from bandit_tui.mdp.method import NOWHERE, Guarantee, Setting, Situation, any_policy_passes
-from bandit_tui.mdp.model_based import PlanMemory, leap_seconds, step_seconds
-from bandit_tui.mdp.planning import Models, Plan, solve
-from bandit_tui.mdp.quotas import Counting, Quotas
+from bandit_tui.mdp.method import (
+    NOWHERE,
+    Batch,
+    Guarantee,
+    MdpRunner,
+    Setting,
+    Situation,
+    any_policy_passes,
+)
+from bandit_tui.mdp.model_based import ModelBased, PlanMemory, leap_seconds, step_seconds
+from bandit_tui.mdp.planning import Models
+from bandit_tui.mdp.quotas import Quotas, QuotaWalk
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.why import Why, capital
 from bandit_tui.params import param
@@ -51,26 +58,7 @@ def transition_leverage(setting: Setting) -> float:
     return (horizon - 1) / 4 if horizon else gamma / (2 * (1 - gamma))
 
 
-def _nearest_unknown(m: KnownMemory, run: int) -> Ints:
-    """From each state, the first unknown one that the plan's actions lead to in its own model."""
-    states, actions = np.arange(m.states), m.plan[-1, :, run]
-    heading = np.where(m.frozen[states, actions, run], NOWHERE, states)
-    probability, successor = m.models.probability[states, actions, :, run], m.models.successor
-    following = states if successor is None else successor[states, actions]
-    while True:
-        # Each pass reaches one step further back from the unknown states.
-        onward = np.broadcast_to(heading[following], probability.shape)
-        leading = np.where(onward != NOWHERE, probability, 0)
-        found = (heading == NOWHERE) & leading.any(axis=1)
-        if not found.any():
-            break
-        heading[found] = onward[states, leading.argmax(axis=1)][found]
-    # A plan that would spend next to no time in the unknown is not making for it.
-    negligible = m.upper[:, run] - m.lower[:, run] < m.setting.goal.epsilon / 2
-    return np.where(negligible & (heading != states), NOWHERE, heading)
-
-
-class KnownStates(Counting[M]):
+class KnownStates(ModelBased[M]):
     memory_type: ClassVar[type[WalkMemory]] = KnownMemory
     has_discount: ClassVar[bool] = True
     watches_steps: ClassVar[bool] = True
@@ -151,14 +139,6 @@ class KnownStates(Counting[M]):
         ample = 10 ** math.ceil(math.log10(5 * self.least_samples(world, setting)))
         return int(min(max(usual, ample), 10**15))
 
-    def group_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        steps = min(2 * self.least_samples(world, setting), setting.goal.budget)
-        seconds = step_seconds(runs) * (steps if self.halts else setting.goal.budget)
-        if self.can_leap(world, setting) and not self.takes_turns:
-            leaps = 50 + setting.states / 2
-            seconds = min(seconds, leaps * leap_seconds(world.model, setting, runs))
-        return seconds
-
     def check(self, world: World, setting: Setting) -> None:
         if setting.objective.average and not self.m:
             raise InputError("no m is proven for the average reward; set m, such as m=20")
@@ -191,74 +171,6 @@ class KnownStates(Counting[M]):
         loss = self.certified_loss(world, m.setting)
         return {"m": np.full(m.runs, m.needed), "vouched": np.full(m.runs, loss)}
 
-    def start(self, m: M) -> None:
-        super().start(m)
-        m.needed = self.needed(m.setting, int(m.allowed.sum()))
-        m.margin = m.setting.goal.epsilon / 2 if self.halt else math.nan
-        m.frozen = np.zeros(m.seen.tries.shape, bool)
-        m.models, m.reward = Models(np.zeros_like(m.seen.counts), m.seen.successor), m.table()
-
-    def act(self, m: M) -> Ints:
-        if m.wander is None or not self.takes_turns:
-            return super().act(m)
-        missing = m.rows(m.countdown, m.state)
-        planned = m.plan[m.left - 1, m.state, m.run]
-        return np.where(np.maximum.reduce(missing) > 0, m.best(missing), planned)
-
-    def learn(self, m: M, step: Step) -> None:
-        left = m.add(m.countdown, -1.0)
-        if np.count_nonzero(left) == m.runs:
-            return
-        m.interrupt = True
-        if m.wander is not None and self.takes_turns:
-            # Nothing changes until the state's last action has its samples.
-            m.interrupt = bool((m.rows(m.countdown, m.state)[:, left == 0] <= 0).all(axis=0).any())
-
-    def pause(self, m: M) -> None:
-        changed = self.freeze(m)
-        if self.halt and any_policy_passes(m.setting):
-            m.lower[:], m.upper[:], m.gap[:] = 0, 1, 0
-            return
-        runs = m.live[changed[m.live]] if m.plans else m.live
-        if len(runs):
-            self.replan(m, runs, m.models.only(runs).packed())
-            m.plans += 1
-            m.planned_at = m.t
-            # It halts only in a known state, and by the full horizon whatever the steps left.
-            m.gap = np.where(m.frozen.any(axis=1), m.upper - m.lower, np.inf)
-        ended = np.ones(m.runs, bool)
-        ended[m.live] = False
-        m.countdown[:, :, ended] = -np.inf
-
-    def freeze(self, m: M) -> Bools:
-        """Freeze whatever has its m samples, and say which runs had any."""
-        tries, allowed = m.seen.tries, m.allowed[:, :, None]
-        missing = np.maximum(m.needed - tries, 0) * allowed
-        short = missing > 0
-        m.known = 1 - missing.sum(axis=1) / (allowed.sum(axis=1) * float(m.needed))
-        m.countdown = np.where(short, missing, -np.inf)
-        if self.by_state:
-            shares = short / np.maximum(short.sum(axis=1, keepdims=True), 1)
-            m.wander = shares if short.any() else None
-            short = np.asarray(short.any(axis=1, keepdims=True))
-        state, action, run = fresh = (allowed & ~short & ~m.frozen).nonzero()
-        counts = m.seen.counts[state, action, :, run]
-        m.models.probability[state, action, :, run] = counts / tries[fresh][:, None]
-        m.reward[fresh], m.frozen[fresh] = m.seen.earned[fresh] / tries[fresh], True
-        return np.bincount(run, minlength=m.runs) > 0
-
-    @abstractmethod
-    def replan(self, m: M, runs: Ints, models: Models) -> None:
-        """Set these runs' plan, answer and limits from their frozen `models`."""
-
-    def best(
-        self, m: M, runs: Ints, models: Models, reward: Floats | float, unknown: float, guess: Ints
-    ) -> Plan:
-        """The optimal plan if known pairs pay `reward`, and unknown ones `unknown` for ever."""
-        shifted = np.where(m.frozen[:, :, runs], reward - unknown, 0) + m.tie_breaks[:, :, runs]
-        policy, values = solve(models, shifted, m.setting.objective, guess[:, :, runs])
-        return Plan(policy, values + unknown)
-
     def headings(self, m: M, run: int) -> Ints:
         known = int(np.count_nonzero(m.frozen[:, :, run]))
         if known != m.headings_at:
@@ -286,11 +198,66 @@ class KnownStates(Counting[M]):
             return Why(move, "It goes on: it cannot certify a state that is still unknown.")
         return Why(move, f"It goes on: the unknown could still add {at.gap:.3g} to its value.")
 
+    def start(self, m: M) -> None:
+        super().start(m)
+        m.needed = self.needed(m.setting, int(m.allowed.sum()))
+
+    def learn(self, m: M, step: Step) -> None:
+        """Interrupt the walk as soon as something may have become known."""
+        left = m.add(m.countdown, -1.0)
+        if np.count_nonzero(left) == m.runs:
+            return
+        m.interrupt = True
+        if m.wander is not None and self.takes_turns:
+            # Nothing changes until the state's last action has its samples.
+            m.interrupt = bool((m.rows(m.countdown, m.state)[:, left == 0] <= 0).all(axis=0).any())
+
+    def prepare_plans(self, m: M, changed: Bools) -> Ints:
+        """Restart the countdowns, and give the runs that need a new plan."""
+        self.count_down(m)
+        ended = np.ones(m.runs, bool)
+        ended[m.live] = False
+        m.countdown[:, :, ended] = -np.inf
+        if self.halt and any_policy_passes(m.setting):
+            m.lower[:], m.upper[:], m.gap[:] = 0, 1, 0
+            return m.live[:0]
+        runs = m.live[changed[m.live]] if m.plans else m.live
+        if len(runs):
+            m.plans, m.planned_at = m.plans + 1, m.t
+        return runs
+
+    def count_down(self, m: M) -> None:
+        """Note the samples that each pair still lacks, and how near each state is to known."""
+        allowed = m.allowed[:, :, None]
+        missing = np.maximum(m.needed - m.seen.tries, 0) * allowed
+        short = missing > 0
+        m.known = 1 - missing.sum(axis=1) / (allowed.sum(axis=1) * float(m.needed))
+        m.countdown = np.where(short, missing, -np.inf)
+        if self.by_state:
+            shares = short / np.maximum(short.sum(axis=1, keepdims=True), 1)
+            m.wander = shares if short.any() else None
+
     def quotas(self, m: M) -> Quotas:
         tries = m.seen.tries[:, :, m.live].reshape(-1, len(m.live)).T
         missing = m.needed - self.gathered(m, tries)
         stepped = (missing > 0) & (self.takes_turns and m.wander is not None)
         return Quotas(m.needed, np.where(missing > 0, missing, np.inf), stepped)
+
+    def gathered(self, m: M, tries: Floats) -> Floats:
+        """From tries by (..., state and action), what they add to each count."""
+        return tries
+
+    def sources(self, m: M, counts: Bools) -> Bools:
+        """From some counts by (run, count), the pairs that add to them."""
+        return counts
+
+    def group_seconds(self, world: World, setting: Setting, runs: int) -> float:
+        steps = min(2 * self.least_samples(world, setting), setting.goal.budget)
+        seconds = step_seconds(runs) * (steps if self.halts else setting.goal.budget)
+        if self.can_leap(world, setting) and not self.takes_turns:
+            leaps = 50 + setting.states / 2
+            seconds = min(seconds, leaps * leap_seconds(world.model, setting, runs))
+        return seconds
 
     def leap_length(self, m: M, steps: Floats) -> Floats:
         # Far enough that only a quota ends it, yet short enough to be watched.
@@ -302,3 +269,25 @@ class KnownStates(Counting[M]):
         known = int(np.count_nonzero(m.frozen[:, :, m.live])) / len(m.live)
         each_pair = m.t / max(known, 4)
         return max(each_pair, float(self.leap_length(m, np.array([m.t - m.planned_at]))[0]))
+
+    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
+        return QuotaWalk(self, world, setting, batch)
+
+
+def _nearest_unknown(m: KnownMemory, run: int) -> Ints:
+    """From each state, the first unknown one that the plan's actions lead to in its own model."""
+    states, actions = np.arange(m.states), m.plan[-1, :, run]
+    heading = np.where(m.frozen[states, actions, run], NOWHERE, states)
+    probability, successor = m.models.probability[states, actions, :, run], m.models.successor
+    following = states if successor is None else successor[states, actions]
+    while True:
+        # Each pass reaches one step further back from the unknown states.
+        onward = np.broadcast_to(heading[following], probability.shape)
+        leading = np.where(onward != NOWHERE, probability, 0)
+        found = (heading == NOWHERE) & leading.any(axis=1)
+        if not found.any():
+            break
+        heading[found] = onward[states, leading.argmax(axis=1)][found]
+    # A plan that would spend next to no time in the unknown is not making for it.
+    negligible = m.upper[:, run] - m.lower[:, run] < m.setting.goal.epsilon / 2
+    return np.where(negligible & (heading != states), NOWHERE, heading)

@@ -42,7 +42,10 @@ def best_case(models: Models, radius: Floats, values: Floats) -> Models:
 def optimistic_plan(
     models: Models, reward: Floats, radius: Floats, objective: Objective, guess: Floats
 ) -> Plan:
-    """`guess` holds values by (state, run) for a discounted plan to start from."""
+    """The best plan in the best model, as extended value iteration would find it.
+
+    `guess` holds values by (state, run) for a discounted plan to start from, or NaN.
+    """
     bands = models.bands()
     if objective.average:
         objective = NEARLY_AVERAGE
@@ -56,7 +59,7 @@ def optimistic_plan(
     if objective.horizon:
         return backward(q_values, guess.shape, objective.horizon)
     # Policy iteration, in which the model is chosen along with the actions.
-    returns, run = guess * objective.effective_horizon, np.arange(guess.shape[1])
+    returns, run = np.nan_to_num(guess) * objective.effective_horizon, np.arange(guess.shape[1])
     # News of a distant reward may travel only one state in each round.
     for _ in range(100 + len(reward)):
         kept = best_case(models, radius, returns)

@@ -5,17 +5,18 @@ and then in one long burst. So a leap is sized by the tail of each count, and en
 state where a burst could meet a quota. The walk takes single steps from there.
 """
 
-from abc import abstractmethod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
 from bandit_tui.mdp.leaping import Leaper, Position
-from bandit_tui.mdp.method import Batch, MdpRunner, Setting
-from bandit_tui.mdp.model_based import LeapingWalk, M, ModelBased
-from bandit_tui.mdp.world import World
+from bandit_tui.mdp.model_based import LeapingWalk
 
+if TYPE_CHECKING:
+    from bandit_tui.mdp.known_states import KnownMemory, KnownStates
+
+M = TypeVar("M", bound="KnownMemory")
 # A count of mean n, that comes in bursts of mean b, passes (sqrt(n) + z sqrt(b))^2 with a chance
 # below exp(-z^2). That is Chernoff's bound for a Poisson number of exponential bursts.
 _Z = 3
@@ -31,28 +32,10 @@ class Quotas(NamedTuple):
     stepped: Bools
 
 
-class Counting(ModelBased[M]):
-    """A learner with quotas. It must interrupt its steps when one is met."""
-
-    @abstractmethod
-    def quotas(self, m: M) -> Quotas: ...
-
-    def gathered(self, m: M, tries: Floats) -> Floats:
-        """From tries by (..., state and action), what they add to each count."""
-        return tries
-
-    def sources(self, m: M, counts: Bools) -> Bools:
-        """From some counts by (run, count), the pairs that add to them."""
-        return counts
-
-    def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
-        return QuotaWalk(self, world, setting, batch)
-
-
 class QuotaWalk(LeapingWalk[M]):
     """Leaps while every quota is far off, and steps when one is near."""
 
-    learner: Counting[M]
+    learner: "KnownStates[M]"
     # The steps to take before the next leap, and how many leaps in a row were a waste of time.
     _owed = 0.0
     _wasted = 0

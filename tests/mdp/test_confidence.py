@@ -9,6 +9,7 @@ from scipy import special, stats
 from bandit_tui.arrays import stream
 from bandit_tui.mdp.confidence import Sets
 from bandit_tui.mdp.learners.bayesian_vpi import information_value
+from bandit_tui.mdp.learners.interval_halting import certify
 from bandit_tui.mdp.memory import Experience
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.planning import solve
@@ -53,7 +54,7 @@ def test_the_limits_hold_on_many_random_worlds():
         counts = rng.multinomial(tries, model.chain.probability[:, :, None]).swapaxes(2, 3)
         earned = rng.binomial(tries, model.reward[..., None])
         seen = Experience(1.0 * counts, 1.0 * tries, 1.0 * earned, model.chain.successor)
-        bold, careful, loss = Sets(seen, 0.05).certificate(horizon)
+        bold, careful, loss = certify(Sets(seen, 0.05), horizon)
         best = solved(model, Objective(horizon)).values
         own = np.transpose([policy_values(model, careful.policy[:, :, r]) for r in range(4)])
         excess = np.max([careful.values - own, best - bold.values, best - own - loss], axis=(0, 1))
@@ -67,7 +68,7 @@ def test_the_limits_hold_on_many_random_worlds():
 def test_robust_values_fall_as_radii_grow_from_value_iteration():
     model = RiverSwim().model
     sets = [Sets(certain(model, samples), 0.05) for samples in (1e12, 1e4, 100)]
-    lows = [s.certificate(20).pessimistic.values for s in sets]
+    lows = [certify(s, 20).pessimistic.values for s in sets]
     assert lows[0] == pytest.approx(solved(model, Objective(20)).values, abs=1e-4)
     assert (np.diff(lows, axis=0) < 0).all()
 

@@ -5,13 +5,12 @@ import math
 import numpy as np
 import pytest
 
-from bandit_tui.mdp.known_states import KnownStates
 from bandit_tui.mdp.learners.e3 import E3
 from bandit_tui.mdp.learners.factored_r_max import FactoredRMax
 from bandit_tui.mdp.learners.interval_halting import IntervalHalting
 from bandit_tui.mdp.learners.mdp_bandit import MdpBandit
 from bandit_tui.mdp.learners.metric_r_max import MetricRMax
-from bandit_tui.mdp.learners.r_max import RMax
+from bandit_tui.mdp.learners.r_max import RMax, RMaxRule
 from bandit_tui.mdp.learners.robust import Robust
 from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
 from bandit_tui.mdp.method import Batch
@@ -203,7 +202,7 @@ def test_one_state_per_cell_is_tabular_r_max():
 
 
 def test_a_cover_pools_the_samples_of_its_cells(monkeypatch):
-    monkeypatch.setattr(KnownStates, "act", lambda learner, m: (m.coin < 0.5).astype(int))
+    monkeypatch.setattr(RMaxRule, "act", lambda learner, m: (m.coin < 0.5).astype(int))
     world = Line(points=20)
     setting = setting_of(world, Objective(2), budget=500)
     pooled = finished(MetricRMax(cells=5, m=1000), world, setting, 8).m.seen.counts

@@ -146,5 +146,5 @@ def test_rollouts_drawn_in_one_go_sum_as_those_drawn_one_by_one():
     while simulation.left < 4:
         simulation.advance()
     first, ones = np.zeros(RUNS, int), np.ones(RUNS, int)
-    one_by_one = sum(simulation._roll_out(first, first, ones) for _ in range(7))
-    assert_alike(simulation._roll_out(first, first, 7 * ones), one_by_one)
+    one_by_one = sum(simulation._pull(first, first, ones) for _ in range(7))
+    assert_alike(simulation._pull(first, first, 7 * ones), one_by_one)

@@ -7,15 +7,18 @@ import numpy as np
 import pytest
 
 from bandit_tui.mdp.building import build
-from bandit_tui.mdp.learners.q_learning import QLearning
-from bandit_tui.mdp.learners.sarsa import Sarsa
+from bandit_tui.mdp.learners.q_learning import QLearning, q_learning_update
+from bandit_tui.mdp.learners.r_max import RMax
+from bandit_tui.mdp.learners.sarsa import Sarsa, sarsa_update
 from bandit_tui.mdp.learners.ucb_q import UcbQ
 from bandit_tui.mdp.learners.ucbvi import Ucbvi
 from bandit_tui.mdp.learners.ucrl2 import Ucrl2
+from bandit_tui.mdp.memory import Step
 from bandit_tui.mdp.method import Batch, Setting
 from bandit_tui.mdp.model import Objective
 from bandit_tui.mdp.world import World
 from bandit_tui.pac.search import Goal
+from tests.mdp.helpers import finished, setting_of, world_of
 
 S, A, H, STEPS, DELTA, RUNS = 4, 2, 5, 400, 0.05, 3
 
@@ -44,6 +47,29 @@ def walked(learner):
 
     walk.stepper.walk(Small().model, learner.act, learn, STEPS)
     return walk.m, steps
+
+
+def test_one_update_as_worked_on_paper():
+    # The same transition in two runs, of which the second ends its episode.
+    step = Step(np.array([1.0, 1.0]), np.array([0, 0]), np.array([False, True]))
+    q, next_q = np.array([2.0, 2.0]), np.array([[4.0, 4.0], [10.0, 10.0]])
+    assert q_learning_update(q, step, next_q, alpha=0.1, gamma=0.5) == pytest.approx([2.4, 1.9])
+    assert sarsa_update(q, step, next_q[0], alpha=0.1, gamma=0.5) == pytest.approx([2.1, 1.9])
+
+
+def test_r_max_as_worked_on_paper():
+    # Action 0 stays, and pays 0.5 in state 0. Action 1 crosses over, and pays 1 from state 1.
+    world = world_of([[[1, 0], [0, 1]], [[0, 1], [1, 0]]], [[0.5, 0], [0, 1]])
+    learner = RMax(m=2)
+    m = learner.runner(world, setting_of(world, Objective(4)), Batch(0, 0, 1)).m
+    m.seen.tries[0], m.seen.earned[0, 0] = 2, 1
+    m.seen.counts[0, :, :, 0] = 2 * world.model.chain.probability[0]
+    learner.pause(m)
+    # Crossing to the unknown promises 0 + 1 + 1 + 1, where staying brings 4 x 0.5.
+    assert m.plan[-1, 0, 0] == 1
+    assert (m.upper[0, 0], m.lower[0, 0]) == pytest.approx((0.75, 0), abs=1e-9)
+    walk = finished(learner, world, setting_of(world, Objective(4)), 1)
+    assert walk.halted.all() and walk.m.upper[:, 0] == pytest.approx([0.5, 0.625])
 
 
 def test_q_learning_follows_sutton_and_barto():

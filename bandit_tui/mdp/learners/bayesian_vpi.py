@@ -43,11 +43,11 @@ class BayesianVpi(InEpochs, name="bayesian-vpi"):
         # Minus infinity would not do for a barred action, since values are subtracted.
         reward = np.where(m.allowed[:, :, None], draw_rewards(seen, m.rng), -1e9)
         policy = np.empty((horizon, m.states, len(runs)), np.int16)
-        later = np.zeros_like(reward[:, 0])
+        v = np.zeros_like(reward[:, 0])
         for row in range(horizon):
-            options = reward + expect(later)
-            later = options.max(axis=1)
-            q = options.reshape(m.states, m.actions, self.samples, len(runs))
+            q = reward + expect(v)
+            v = q.max(axis=1)
+            q = q.reshape(m.states, m.actions, self.samples, len(runs))
             if row == horizon - 1 or not m.average:
                 policy[row], _ = greedy(q.mean(axis=2) + information_value(q))
         return Plan(policy, q.mean(axis=2).max(axis=1) / horizon)

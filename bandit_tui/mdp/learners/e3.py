@@ -3,7 +3,8 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Bools, Ints
-from bandit_tui.mdp.known_states import KnownMemory, KnownStates
+from bandit_tui.mdp.known_states import KnownMemory
+from bandit_tui.mdp.learners.r_max import RMaxRule
 from bandit_tui.mdp.memory import WalkMemory
 from bandit_tui.mdp.method import NOWHERE, Situation
 from bandit_tui.mdp.planning import Models
@@ -16,7 +17,7 @@ class E3Memory(KnownMemory):
     exploits: Bools
 
 
-class E3(KnownStates[E3Memory], name="e3"):
+class E3(RMaxRule[E3Memory], name="e3"):
     """Plans twice, to explore and to exploit, and switches between the two explicitly.
 
     States become known as in R-max. The exploration plan maximises time in unknown states. Where
@@ -26,11 +27,6 @@ class E3(KnownStates[E3Memory], name="e3"):
 
     short: ClassVar[str] = "E3"
     memory_type: ClassVar[type[WalkMemory]] = E3Memory
-
-    def as_label(self, *, omit: tuple[str, ...] = ()) -> str:
-        # Its paper asks for balanced wandering, where R-max's leaves the order open.
-        label = super().as_label(omit=omit)
-        return label if self.takes_turns or "m" in omit else f"{label} (random wandering)"
 
     def start(self, m: E3Memory) -> None:
         super().start(m)
@@ -45,6 +41,11 @@ class E3(KnownStates[E3Memory], name="e3"):
         # One that halts keeps exploring until then, or an episode could stop short of the unknown.
         m.exploits[:, runs] = (reach < m.setting.goal.epsilon / 2) & (not self.halt)
         m.plan[:, :, runs] = np.where(m.exploits[:, runs], exploit, explore)
+
+    def as_label(self, *, omit: tuple[str, ...] = ()) -> str:
+        # Its paper asks for balanced wandering, where R-max's leaves the order open.
+        label = super().as_label(omit=omit)
+        return label if self.takes_turns or "m" in omit else f"{label} (random wandering)"
 
     def first_actions(self, m: E3Memory, run: int) -> Ints:
         return (m.plan if run in m.live else m.answer)[-1, :, run].copy()

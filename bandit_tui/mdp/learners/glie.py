@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_tui.arrays import Ints
 from bandit_tui.mdp import forecasts
-from bandit_tui.mdp.epochs import EpochMemory, InEpochs, grown
+from bandit_tui.mdp.epochs import EpochMemory, InEpochs
 from bandit_tui.mdp.method import Setting, Situation
 from bandit_tui.mdp.planning import Plan, solve
 from bandit_tui.mdp.world import World
@@ -21,29 +21,28 @@ class Glie(InEpochs, name="glie"):
     """
 
     short: ClassVar[str] = "GLIE"
-    # The share by which some count must grow for a new plan. At 0 it plans at every step.
     growth: ClassVar[float] = 0.1
 
     def start(self, m: EpochMemory) -> None:
         super().start(m)
-        m.wander, m.enough = m.table(), m.table()
+        m.wander = m.table()
 
     def plan(self, m: EpochMemory, runs: Ints) -> Plan:
-        assert m.wander is not None and m.enough is not None
+        assert m.wander is not None
         seen = m.seen.only(runs).packed()
-        shares = m.allowed / m.allowed.sum(axis=1, keepdims=True)
+        # Explore: the actions share a chance of 1 / sqrt(visits), counting the one to come.
+        uniform = m.allowed / m.allowed.sum(axis=1, keepdims=True)
         visits = seen.tries.sum(axis=1, keepdims=True)
-        m.wander[:, :, runs] = shares[:, :, None] / np.sqrt(visits + 1)
-        m.enough[:, :, runs] = grown(seen.tries, self.growth)
-        models, reward = seen.estimate()
-        reward += m.tie_breaks[:, :, runs]
-        return solve(models, reward, m.setting.objective)
-
-    def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        each = forecasts.plan(world, setting, runs, world.model.chain.probability.size)
-        return 1.5 * each * forecasts.growths(setting, self.growth)
+        m.wander[:, :, runs] = uniform[:, :, None] / np.sqrt(visits + 1)
+        # Otherwise act greedily on the estimated model.
+        p_hat, r_hat = seen.estimate()
+        return solve(p_hat, r_hat + m.tie_breaks[:, :, runs], m.setting.objective)
 
     def why(self, at: Situation) -> Why:
         chance = 1 / np.sqrt(at.now.visits[at.now.state] + 1)
         move = f"It acts greedily, but in {at.here} at random with chance about {chance:.2g}."
         return Why(move, super().why(at).stop)
+
+    def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
+        each = forecasts.plan(world, setting, runs, world.model.chain.probability.size)
+        return 1.5 * each * forecasts.growths(setting, self.growth)

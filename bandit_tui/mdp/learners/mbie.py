@@ -5,7 +5,8 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.confidence import Sets
-from bandit_tui.mdp.epochs import EpochMemory, InEpochs, grown
+from bandit_tui.mdp.epochs import EpochMemory, InEpochs
+from bandit_tui.mdp.memory import Experience
 from bandit_tui.mdp.method import Setting, Situation
 from bandit_tui.mdp.optimism import optimistic_plan
 from bandit_tui.mdp.planning import Plan
@@ -24,7 +25,6 @@ class Mbie(InEpochs, name="mbie"):
 
     short: ClassVar[str] = "MBIE"
     has_discount: ClassVar[bool] = True
-    # The share by which some count must grow for a new plan. At 0 it plans at every step.
     growth: ClassVar[float] = 0.1
 
     reward_radius: float | None = param(None, low=0, start=0.3, help="A, on rewards from 0 to 1")
@@ -32,30 +32,30 @@ class Mbie(InEpochs, name="mbie"):
 
     def start(self, m: EpochMemory) -> None:
         super().start(m)
-        m.upper, m.enough = m.values, m.table()
+        m.upper = m.values
 
     def plan(self, m: EpochMemory, runs: Ints) -> Plan:
-        assert m.enough is not None
         seen = m.seen.only(runs).packed()
-        m.enough[:, :, runs] = grown(seen.tries, self.growth)
-        (models, reward), root = seen.estimate(), np.sqrt(np.maximum(seen.tries, 1))
-        richest: Floats = reward + (self.reward_radius or 0) / root
-        radius: Floats = (self.transition_radius or 0) / root
-        if self.reward_radius is None or self.transition_radius is None:
-            sets = Sets(seen, m.setting.goal.delta)
-            if self.reward_radius is None:
-                richest = sets.richest
-            if self.transition_radius is None:
-                radius = np.sqrt(2 * sets.radius)
-        richest = np.where(seen.tries > 0, richest, np.maximum(richest, 1))
-        richest += m.tie_breaks[:, :, runs]
-        guess = np.nan_to_num(m.values[:, runs])
-        return optimistic_plan(models, richest, radius, m.setting.objective, guess)
+        p_hat, r_hat = seen.estimate()
+        r_upper, p_radius = self._intervals(seen, r_hat, m.setting.goal.delta)
+        r_upper = np.where(seen.tries > 0, r_upper, np.maximum(r_upper, 1))
+        r_upper += m.tie_breaks[:, :, runs]
+        return optimistic_plan(p_hat, r_upper, p_radius, m.setting.objective, m.values[:, runs])
 
-    def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        each = forecasts.plan(world, setting, runs, 8 * world.model.chain.probability.size)
-        return 4 * each * forecasts.growths(setting, self.growth)
+    def _intervals(self, seen: Experience, r_hat: Floats, delta: float) -> tuple[Floats, Floats]:
+        """The most that each pair may pay, and how far its transitions may move in L1."""
+        a, b, n = self.reward_radius, self.transition_radius, np.maximum(seen.tries, 1)
+        if a is not None and b is not None:
+            return r_hat + a / np.sqrt(n), b / np.sqrt(n)
+        sets = Sets(seen, delta)
+        r_upper = sets.richest if a is None else r_hat + a / np.sqrt(n)
+        # Pinsker's inequality turns a radius in KL into one in L1.
+        return r_upper, np.sqrt(2 * sets.radius) if b is None else b / np.sqrt(n)
 
     def why(self, at: Situation) -> Why:
         move = "It follows the best policy of the best model within its confidence intervals."
         return Why(move, super().why(at).stop)
+
+    def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
+        each = forecasts.plan(world, setting, runs, 8 * world.model.chain.probability.size)
+        return 4 * each * forecasts.growths(setting, self.growth)

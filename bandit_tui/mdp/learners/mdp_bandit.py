@@ -1,3 +1,5 @@
+"""A PAC bandit in every state, solved for one step left, then for two, and so on up to T."""
+
 from typing import Literal
 
 import numpy as np
@@ -23,6 +25,93 @@ from bandit_tui.pac.schedule import MOST_SAMPLES, Schedule, ScheduleSearch
 from bandit_tui.pac.search import Goal
 from bandit_tui.pac.why import Why
 from bandit_tui.params import param
+
+
+class BanditSimulation(Simulation):
+    """The rule. `rows[t - 1]` is the policy found so far for t steps left, by (state, run)."""
+
+    def __init__(
+        self, method: Schedule, goal: Goal, world: World, setting: Setting, batch: Batch
+    ) -> None:
+        super().__init__(world, setting, batch)
+        self.method, self.goal = method, goal
+        # Each state's arms are its allowed actions. States with as many are solved together.
+        self.arms, self.actions = self.allowed.sum(axis=1), np.argsort(~self.allowed, stable=True)
+        self.order = np.argsort(self.arms, stable=True)
+        # The steps left that it is deciding for, and the first state still to do in that order.
+        self.left, self.first = 1, 0
+        self.rollouts = 0
+
+    def advance(self) -> None:
+        """Solve some states' bandits. The arm that wins becomes the policy's action there."""
+        states = self._next_states()
+        if not len(states):
+            self.halted = False
+            return
+        arms = int(self.arms[states[0]])
+        search = ScheduleSearch(arms, len(states) * self.runs, self.goal, Bounded(), self.rng)
+        bandits = BestArmRunner(self.method, search)
+        while not bandits.done:
+            bandits.step(self._pull)
+        if not self.first:
+            self.rows.append(np.zeros((self.setting.states, self.runs), np.intp))
+        winners = bandits.arm.reshape(len(states), -1)
+        self.rows[-1][states] = self.actions[states[:, None], winners]
+        self._move_past(states)
+
+    def _pull(self, arm: Ints, bandit: Ints, pulls: Ints) -> Floats:
+        """A pull takes the arm's action, follows the policy so far, and pays its mean reward.
+
+        Only sums matter, so all of an arm's rollouts move together, as tokens on states.
+        """
+        states = self.setting.states
+        root, run = self.order[self.first + bandit // self.runs], bandit % self.runs
+        action: Ints = self.actions[root, arm]
+        totals = np.zeros(len(pulls))
+        owner, state, tokens = np.arange(len(pulls)), root, pulls
+        for left in range(self.left, 0, -1):
+            if left < self.left:
+                action = self.rows[left - 1][state, run[owner]]
+            earned, following, counts = self.sample(run[owner], state, action, tokens)
+            totals += np.bincount(owner, earned, len(pulls))
+            piles = np.bincount((owner[:, None] * states + following).ravel(), counts.ravel())
+            places = piles.nonzero()[0]
+            (owner, state), tokens = np.divmod(places, states), piles[places].astype(np.int64)
+        shown = run == self.watched
+        self._show(root[shown], pulls[shown], totals[shown])
+        return totals / self.left
+
+    def _next_states(self) -> Ints:
+        """As many states still to do as have the same arms, and fit in memory and the budget."""
+        states, actions, _, goal, _ = self.setting
+        to_do = self.order[self.first :]
+        arms = int(self.arms[to_do[0]])
+        cost = self.method.cost(arms, self.goal, Bounded()) * self.left
+        # The schedule is fixed, so all runs take the same number of samples.
+        spare = min(goal.budget, 1e18) - int(self.samples[0])
+        affordable = spare // cost if cost else states
+        fitting = max(1, 2_000_000 // (states * actions * self.outcomes))
+        return to_do[: int(min(fitting, affordable, np.sum(self.arms[to_do] == arms)))]
+
+    def _move_past(self, states: Ints) -> None:
+        horizon = self.setting.objective.phases
+        self.known[states] = self.left / horizon
+        self.plans, self.stage = self.plans + len(states), f"stage {self.left} of {horizon}"
+        self.first = (self.first + len(states)) % self.setting.states
+        if not self.first:
+            self.left += 1
+        if self.left > horizon:
+            self.halted = True
+
+    def _show(self, root: Ints, pulls: Ints, totals: Floats) -> None:
+        horizon, found = self.setting.objective.phases, np.zeros(self.setting.states)
+        self.rollouts += int(pulls.sum())
+        np.maximum.at(found, root, totals / pulls / horizon)
+        # Until the horizon is reached, the rest of the way could pay anything from 0 to 1.
+        self.lower[root], self.upper[root] = found[root], found[root] + 1 - self.left / horizon
+
+    def findings(self) -> dict[str, float]:
+        return {"rollouts": self.rollouts}
 
 
 class MdpBandit(MdpMethod, name="mdp-bandit"):
@@ -88,70 +177,3 @@ class MdpBandit(MdpMethod, name="mdp-bandit"):
 
     def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return BanditSimulation(self.method, self._goal(setting), world, setting, batch)
-
-
-class BanditSimulation(Simulation):
-    def __init__(
-        self, method: Schedule, goal: Goal, world: World, setting: Setting, batch: Batch
-    ) -> None:
-        super().__init__(world, setting, batch)
-        self.method, self.goal = method, goal
-        # Each state's arms are its allowed actions. States with as many are solved together.
-        self.arms, self.actions = self.allowed.sum(axis=1), np.argsort(~self.allowed, stable=True)
-        self.order = np.argsort(self.arms, stable=True)
-        # The steps left that it is deciding for, and the first state still to do in that order.
-        self.left, self.first = 1, 0
-        self.rollouts = 0
-
-    def findings(self) -> dict[str, float]:
-        return {"rollouts": self.rollouts}
-
-    def advance(self) -> None:
-        states, actions, objective, goal, _ = self.setting
-        to_do = self.order[self.first :]
-        arms = int(self.arms[to_do[0]])
-        cost = self.method.cost(arms, self.goal, Bounded()) * self.left
-        # The schedule is fixed, so all runs take the same number of samples.
-        spare = min(goal.budget, 1e18) - int(self.samples[0])
-        affordable = spare // cost if cost else states
-        fitting = max(1, 2_000_000 // (states * actions * self.outcomes))
-        together = int(min(fitting, affordable, np.sum(self.arms[to_do] == arms)))
-        if not together:
-            self.halted = False
-            return
-        search = ScheduleSearch(arms, together * self.runs, self.goal, Bounded(), self.rng)
-        bandits = BestArmRunner(self.method, search)
-        while not bandits.done:
-            bandits.step(self._roll_out)
-        if not self.first:
-            self.rows.append(np.zeros((states, self.runs), np.intp))
-        block = to_do[:together]
-        self.rows[-1][block] = self.actions[block[:, None], bandits.arm.reshape(together, -1)]
-        self.known[block] = self.left / objective.phases
-        self.plans, self.stage = self.plans + together, f"stage {self.left} of {objective.phases}"
-        self.first = (self.first + together) % states
-        if not self.first:
-            self.left += 1
-        if self.left > objective.phases:
-            self.halted = True
-
-    def _roll_out(self, arm: Ints, bandit: Ints, pulls: Ints) -> Floats:
-        """Only sums matter, so all of a pull's rollouts move together, as tokens on states."""
-        states, horizon = self.setting.states, self.setting.objective.phases
-        root, run = self.order[self.first + bandit // self.runs], bandit % self.runs
-        action: Ints = self.actions[root, arm]
-        totals, shown = np.zeros(len(pulls)), run == self.watched
-        self.rollouts += int(pulls[shown].sum())
-        owner, state, tokens = np.arange(len(pulls)), root, pulls
-        for left in range(self.left, 0, -1):
-            action = action if left == self.left else self.rows[left - 1][state, run[owner]]
-            earned, following, counts = self.sample(run[owner], state, action, tokens)
-            totals += np.bincount(owner, earned, len(pulls))
-            piles = np.bincount((owner[:, None] * states + following).ravel(), counts.ravel())
-            places = piles.nonzero()[0]
-            (owner, state), tokens = np.divmod(places, states), piles[places].astype(np.int64)
-        # Until the horizon is reached, the rest of the way could pay anything from 0 to 1.
-        found = np.zeros(states)
-        np.maximum.at(found, root[shown], (totals / pulls / horizon)[shown])
-        self.lower[root], self.upper[root] = found[root], found[root] + 1 - self.left / horizon
-        return totals / self.left

@@ -2,7 +2,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from bandit_tui.mdp.exact import backup, improve
+from bandit_tui.arrays import Ints
+from bandit_tui.mdp.exact import bellman, evaluate, improve
 from bandit_tui.mdp.method import Situation
 from bandit_tui.mdp.model import NEARLY_AVERAGE, Mdp, Objective
 from bandit_tui.mdp.planner import Iteration, Planner, solved_on_average
@@ -23,19 +24,21 @@ class PolicyIteration(Planner, name="policy-iteration"):
 
     def sweep(self, model: Mdp, objective: Objective, last: Iteration) -> Iteration:
         if objective.average:
-            sweep = self.sweep(model, NEARLY_AVERAGE, last)
-            if sweep.solved:
-                return solved_on_average(model, sweep.number, sweep.policy)
-            gains = sweep.returns / NEARLY_AVERAGE.effective_horizon
-            return sweep._replace(returns=gains, lower=gains)
-        policy = last.policy
-        if not last.number:
-            best_rewards = model.excess.max(axis=1)
-            policy = backup(model.chain, model.excess, objective.gamma, best_rewards)[0][None]
-        (returns, _), better = improve(model.chain, model.excess, objective, policy)
+            return self._sweep_on_average(model, last)
+        policy = last.policy if last.number else _first_policy(model, objective.gamma)
+        values = evaluate(model.chain, model.excess, objective, policy)
+        better = improve(model.chain, model.excess, objective.gamma, policy, values)
+        v, number = values.returns, last.number + 1
         if better is None:
-            return Iteration(last.number + 1, policy, returns, returns, returns, solved=True)
-        return Iteration(last.number + 1, better, returns, returns, np.full_like(returns, np.nan))
+            return Iteration(number, policy, v, lower=v, upper=v, solved=True)
+        return Iteration(number, better, v, lower=v, upper=np.full_like(v, np.nan))
+
+    def _sweep_on_average(self, model: Mdp, last: Iteration) -> Iteration:
+        sweep = self.sweep(model, NEARLY_AVERAGE, last)
+        if sweep.solved:
+            return solved_on_average(model, sweep.number, sweep.policy)
+        gains = sweep.returns / NEARLY_AVERAGE.effective_horizon
+        return sweep._replace(returns=gains, lower=gains)
 
     def why(self, at: Situation) -> Why:
         move = "It evaluates its policy exactly, then makes it greedy on those values."
@@ -44,3 +47,9 @@ class PolicyIteration(Planner, name="policy-iteration"):
                 move, "It has stopped: no change of action improves the policy, so it is optimal."
             )
         return Why(move, "It goes on until no change of action improves the policy.")
+
+
+def _first_policy(model: Mdp, gamma: float) -> Ints:
+    """The best first action if only two steps were left."""
+    actions, _ = bellman(model.chain, model.excess, gamma, model.excess.max(axis=1))
+    return actions[None]

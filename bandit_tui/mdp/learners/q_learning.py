@@ -10,6 +10,12 @@ from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
 
+def q_learning_update(q: Floats, step: Step, next_q: Floats, alpha: float, gamma: float) -> Floats:
+    """The new Q(s, a) after one transition. `q` is Q(s, a), and `next_q` is Q(s', .) by action."""
+    target = step.reward + gamma * np.where(step.done, 0.0, next_q.max(axis=0))
+    return q + alpha * (target - q)
+
+
 class QMemory(WalkMemory):
     q: Floats
     discount: float
@@ -46,15 +52,12 @@ class QLearning(Learner[QMemory], name="q-learning"):
         )
 
     def act(self, m: QMemory) -> Ints:
-        return m.explore(m.best(m.options(m.q, m.state)), self.epsilon)
+        greedy = m.best(m.options(m.q, m.state))
+        return m.explore(greedy, self.epsilon)
 
     def learn(self, m: QMemory, step: Step) -> None:
-        later = np.where(step.done, 0.0, self.next_value(m, step))
-        q = m.taken(m.q)
-        m.store(m.q, q + self.alpha * (step.reward + m.discount * later - q))
-
-    def next_value(self, m: QMemory, step: Step) -> Floats:
-        return np.asarray(np.maximum.reduce(m.options(m.q, step.next_state)))
+        q, next_q = m.taken(m.q), m.options(m.q, step.next_state)
+        m.store(m.q, q_learning_update(q, step, next_q, self.alpha, m.discount))
 
     def policy(self, m: QMemory) -> Ints:
         return np.broadcast_to(

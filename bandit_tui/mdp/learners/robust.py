@@ -5,6 +5,7 @@ import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.mdp.confidence import OpenSets, Sets
+from bandit_tui.mdp.learners.interval_halting import certify
 from bandit_tui.mdp.memory import Experience
 from bandit_tui.mdp.method import (
     Batch,
@@ -35,6 +36,21 @@ class Robust(Replanning, name="robust"):
     # Only the last plan counts. The others are for the screen.
     growth: ClassVar[float] = 0.3
 
+    def replan(self, m: ScheduleMemory) -> Ints:
+        """Its answer is greedy on L(s) = max over a of the least R + P . L within the sets."""
+        sets = Sets(m.seen.packed(), m.setting.goal.delta, m.allowed)
+        optimistic, pessimistic, _ = certify(sets, len(m.plan))
+        m.answer, m.lower = pessimistic
+        # The sets hold at all times, so the limits can be watched as the log grows.
+        m.upper, m.values = optimistic.values, m.lower
+        # The walk that fills the log takes every action at random, and never follows a plan.
+        m.wander = m.table() + (m.allowed / m.allowed.sum(axis=1, keepdims=True))[:, :, None]
+        return m.plan[:, :, m.live]
+
+    def findings(self, m: ScheduleMemory, world: World) -> Mapping[str, Array]:
+        sets = Sets(m.seen.packed(), m.setting.goal.delta, m.allowed)
+        return _findings(m.seen, sets, m.lower, m.starts, m.setting, uniform=True)
+
     @property
     def guarantee(self) -> Guarantee:
         return "proven"
@@ -54,6 +70,10 @@ class Robust(Replanning, name="robust"):
         verdict = "provably beats" if improves[0] else "is not proven to beat"
         return [f"{remark}; it {verdict} the logging policy"]
 
+    def why(self, at: Situation) -> Why:
+        move = "It acts at random, only to fill the log that it will plan from."
+        return Why(move, "It has no stopping rule: it certifies what the whole log can prove.")
+
     def default_budget(self, world: World, setting: Setting) -> int:
         # A random walk is slow to reach what is far off, and a short log certifies next to nothing.
         return 10**7
@@ -66,26 +86,10 @@ class Robust(Replanning, name="robust"):
             return LogReading(world, setting)
         return super().runner(world, setting, batch)
 
-    def why(self, at: Situation) -> Why:
-        move = "It acts at random, only to fill the log that it will plan from."
-        return Why(move, "It has no stopping rule: it certifies what the whole log can prove.")
-
     def pause(self, m: ScheduleMemory) -> None:
         # The leaps that close in on the budget are many and short, and need no plans between them.
         if m.t >= m.due:
             super().pause(m)
-
-    def replan(self, m: ScheduleMemory) -> Ints:
-        # The sets hold at all times, so the limits can be watched as the log grows.
-        m.wander = m.table() + (m.allowed / m.allowed.sum(axis=1, keepdims=True))[:, :, None]
-        sets = Sets(m.seen.packed(), m.setting.goal.delta, m.allowed)
-        bold, (m.answer, m.lower), _ = sets.certificate(len(m.plan))
-        m.upper, m.values = bold.values, m.lower
-        return m.plan[:, :, m.live]
-
-    def findings(self, m: ScheduleMemory, world: World) -> Mapping[str, Array]:
-        sets = Sets(m.seen.packed(), m.setting.goal.delta, m.allowed)
-        return _findings(m.seen, sets, m.lower, m.starts, m.setting, uniform=True)
 
 
 def _findings(
@@ -127,7 +131,7 @@ class LogReading(MdpRunner):
         world, setting, log = self.world, self.setting, self.world.log
         sets_type = OpenSets if world.states is None else Sets
         sets = sets_type(log.seen, setting.goal.delta)
-        certificate = sets.certificate(setting.objective.phases)
+        certificate = certify(sets, setting.objective.phases)
         (policy, lower), upper = certificate.pessimistic, certificate.optimistic.values
         uniform = world.behaviour == "uniform"
         self._conclusion = Conclusion(

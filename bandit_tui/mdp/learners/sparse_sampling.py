@@ -16,9 +16,27 @@ from bandit_tui.params import param
 _AT_ONCE, _MOST_NODES = 100_000, 1e8
 
 
-def _choices(world: World) -> list[int]:
-    """How many actions each state allows."""
-    return list(world.model.allowed.sum(axis=1).tolist())
+def summed_q(tree: "Tree", states: Ints, depth: int, samples: int) -> Floats:
+    """The paper's EstimateQ, by (state, action), summed over `samples` draws of r + V(s').
+
+    V(s') is the best estimate of Q there, from C draws and with one step less to go.
+    """
+    total, next_states, counts = tree.expand(states, samples)
+    allowed, c = tree.allowed[states].ravel(), tree.width
+    if depth > 1:
+        children = tree.in_parts(next_states.ravel().repeat(counts.ravel()), depth)
+        summed_v = [summed_q(tree, part, depth - 1, c).max(axis=1) for part in children]
+        total[allowed] += np.concatenate(summed_v).reshape(-1, samples).sum(axis=1) / c
+    return np.where(allowed, total, -np.inf).reshape(len(states), -1)
+
+
+def memoised_q(layers: "Layers", v: Floats) -> Floats:
+    """Q by (run, state, action): the mean of C draws of r + V(s'), with one V for each state."""
+    runs, states = v.shape
+    rewards, next_states, counts = layers.expand(np.arange(states), layers.width)
+    next_v = np.take_along_axis(v, next_states.reshape(runs, -1), axis=1).reshape(counts.shape)
+    q = (rewards + (counts * next_v).sum(axis=1)).reshape(runs, states, -1) / layers.width
+    return np.where(layers.allowed, q, -np.inf)
 
 
 class SparseSampling(MdpMethod, name="sparse-sampling"):
@@ -153,15 +171,11 @@ class Layers(Sampling):
     """The memoised form: one estimate for each state and depth."""
 
     def advance(self) -> None:
-        states, horizon = self.setting.states, self.setting.objective.phases
+        horizon = self.setting.objective.phases
         if not self.affords(self.plans + 1):
             self.halted = False
             return
-        earned, following, counts = self.expand(np.arange(states), self.width)
-        later = np.take_along_axis(self.returns, following.reshape(self.runs, -1), axis=1)
-        totals = earned + (counts * later.reshape(counts.shape)).sum(axis=1)
-        q = totals.reshape(self.runs, states, -1) / self.width
-        q[:, ~self.allowed] = -np.inf
+        q = memoised_q(self, self.returns)
         self.rows.append(q.argmax(axis=2).T)
         self.returns, self.plans = q.max(axis=2), self.plans + 1
         self.stage = f"depth {self.plans} of {horizon}"
@@ -181,7 +195,7 @@ class Tree(Sampling):
             self.halted = False
             return
         times = min(math.ceil(self.width / 40), self.width - self.drawn)
-        self.returns += self._totals(np.array([root]), horizon, times)[0]
+        self.returns += summed_q(self, np.array([root]), horizon, times)[0]
         self.drawn += times
         self.known[root] = self.drawn / self.width
         self.stage = f"branch {self.drawn:,} of {self.width:,}"
@@ -189,15 +203,13 @@ class Tree(Sampling):
         if self.drawn == self.width:
             self.action, self.halted = int(self.returns.argmax()), True
 
-    def _totals(self, states: Ints, left: int, times: int) -> Floats:
-        """For each state and action, the summed return of `times` subtrees."""
-        earned, following, counts = self.expand(states, times)
-        allowed = self.allowed[states].ravel()
-        if left > 1:
-            children = following.ravel().repeat(counts.ravel())
-            fan = max(self.outcomes, self.width) if left > 2 else self.outcomes
-            size = max(1, _AT_ONCE // (self.setting.actions * fan))
-            parts = [children[i : i + size] for i in range(0, len(children), size)]
-            best = [self._totals(part, left - 1, self.width).max(axis=1) for part in parts]
-            earned[allowed] += np.concatenate(best).reshape(-1, times).sum(axis=1) / self.width
-        return np.where(allowed, earned, -np.inf).reshape(len(states), -1)
+    def in_parts(self, nodes: Ints, depth: int) -> list[Ints]:
+        """The nodes in batches, each small enough to expand at once."""
+        fan = max(self.outcomes, self.width) if depth > 2 else self.outcomes
+        size = max(1, _AT_ONCE // (self.setting.actions * fan))
+        return [nodes[i : i + size] for i in range(0, len(nodes), size)]
+
+
+def _choices(world: World) -> list[int]:
+    """How many actions each state allows."""
+    return list(world.model.allowed.sum(axis=1).tolist())

@@ -51,18 +51,21 @@ class UcbQ(Learner[UcbQMemory], name="ucb-q"):
         return m.best(m.options(m.q, left * m.states + m.state))
 
     def learn(self, m: UcbQMemory, step: Step) -> None:
-        horizon, span = len(m.q) - 1, m.high - m.low
+        horizon = len(m.q) - 1
         # For the average reward it acts on one table, and each step updates them all.
-        rows = np.arange(1, horizon + 1)[:, None] if m.average else m.left
-        left = rows - 1
-        options = m.rows(m.q, (left * m.states + step.next_state)[..., None, :])
-        later = np.minimum(options.max(axis=-2), left)
+        left = np.arange(1, horizon + 1)[:, None] if m.average else m.left
+        pair = left, m.state, m.action, m.run
+        m.visits[pair] = n = m.visits[pair] + 1
+        alpha, bonus = (horizon + 1) / (horizon + n), m.bonus / np.sqrt(n)
+        r = (step.reward - m.low) / (m.high - m.low)
+        m.q[pair] += alpha * (r + self._next_value(m, step, left - 1) + bonus - m.q[pair])
+
+    def _next_value(self, m: UcbQMemory, step: Step, left: Ints) -> Floats:
+        """V(s'): the best Q there, but no more than the steps left."""
+        q = m.rows(m.q, (left * m.states + step.next_state)[..., None, :])
         # Rewards are mapped to 0 to 1, and so is the 0 that each step after the end pays.
-        later = np.where(step.done, left * -m.low / span, later)
-        place = rows, m.state, m.action, m.run
-        m.visits[place] = visits = m.visits[place] + 1
-        target = (step.reward - m.low) / span + later + m.bonus / np.sqrt(visits)
-        m.q[place] += (horizon + 1) / (horizon + visits) * (target - m.q[place])
+        ended = left * -m.low / (m.high - m.low)
+        return np.where(step.done, ended, np.minimum(q.max(axis=-2), left))
 
     def policy(self, m: UcbQMemory) -> Ints:
         return np.asarray(m.q[1:].argmax(axis=2))
@@ -73,15 +76,15 @@ class UcbQ(Learner[UcbQMemory], name="ucb-q"):
     def estimate(self, m: UcbQMemory, run: int) -> Floats:
         return np.asarray(np.minimum(m.q[-1, :, :, run].max(axis=1) / (len(m.q) - 1), 1))
 
-    def numbers_per_run(self, world: World, setting: Setting) -> int:
-        table = (
-            (setting.objective.horizon or world.usual_horizon) * setting.states * setting.actions
-        )
-        return max(super().numbers_per_run(world, setting), table)
-
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
         return scale_remarks(self.scale, 1e-4)
 
     def why(self, at: Situation) -> Why:
         move = "It takes the action with the highest Q-value; rare actions have a larger bonus."
         return Why(move, super().why(at).stop)
+
+    def numbers_per_run(self, world: World, setting: Setting) -> int:
+        table = (
+            (setting.objective.horizon or world.usual_horizon) * setting.states * setting.actions
+        )
+        return max(super().numbers_per_run(world, setting), table)

@@ -43,23 +43,23 @@ class Ucbvi(InEpochs[UcbviMemory], name="ucbvi"):
 
     def plan(self, m: UcbviMemory, runs: Ints) -> Plan:
         seen, goal, horizon = m.seen.only(runs).packed(), m.setting.goal, len(m.q)
-        models, reward = seen.estimate()
+        p_hat, r_hat = seen.estimate()
         log = math.log(5 * m.states * m.actions * goal.budget / goal.delta)
         bonus = self.scale * 7 * horizon * log / np.sqrt(np.maximum(seen.tries, 1))
-        hoped = np.where(seen.tries > 0, reward + bonus, np.inf)
-        q, later = m.q[..., runs], np.zeros((m.states, len(runs)))
-        for row in q:
-            np.minimum(row, hoped + models.expect(later), out=row)
-            later = row.max(axis=1)
+        r_upper = np.where(seen.tries > 0, r_hat + bonus, np.inf)
+        q, v = m.q[..., runs], np.zeros((m.states, len(runs)))
+        for h in range(horizon):
+            q[h] = np.minimum(q[h], r_upper + p_hat.expect(v))
+            v = q[h].max(axis=1)
         m.q[..., runs] = q
-        # The paper leaves ties open, and many Q are H. The action with the fewest tries wins them.
-        preference = m.tie_breaks[:, :, runs] * 1e10 - seen.tries
-        tied = np.where(q == q.max(axis=2, keepdims=True), preference, -np.inf)
-        policy, _ = greedy(tied.reshape(-1, *tied.shape[2:]))
-        return Plan(policy.reshape(horizon, m.states, -1), later / horizon)
+        return Plan(_greedy_policy(q, seen.tries, m.tie_breaks[:, :, runs]), v / horizon)
 
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
         return scale_remarks(self.scale, 3e-4)
+
+    def why(self, at: Situation) -> Why:
+        move = "It follows the best plan in its model, with a bonus for rarely tried actions."
+        return Why(move, super().why(at).stop)
 
     def numbers_per_run(self, world: World, setting: Setting) -> int:
         horizon = setting.objective.horizon or world.usual_horizon
@@ -71,6 +71,9 @@ class Ucbvi(InEpochs[UcbviMemory], name="ucbvi"):
         each = 2 * forecasts.backward(world, setting, numbers * runs)
         return each * forecasts.episodes(world, setting)
 
-    def why(self, at: Situation) -> Why:
-        move = "It follows the best plan in its model, with a bonus for rarely tried actions."
-        return Why(move, super().why(at).stop)
+
+def _greedy_policy(q: Floats, tries: Floats, tie_breaks: Floats) -> Ints:
+    """The paper leaves ties open, and many Q are H. The action with the fewest tries wins them."""
+    tied = np.where(q == q.max(axis=2, keepdims=True), tie_breaks * 1e10 - tries, -np.inf)
+    policy, _ = greedy(tied.reshape(-1, *tied.shape[2:]))
+    return policy.reshape(*q.shape[:2], -1)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
-from bandit_tui.mdp.exact import backup
+from bandit_tui.mdp.exact import bellman
 from bandit_tui.mdp.maze import Maze
 from bandit_tui.mdp.truth import truth_of
 from bandit_tui.mdp.world import Layout
@@ -205,5 +205,5 @@ def _later_returns(run: Watched) -> Floats:
     ) * objective.effective_horizon
     # Late in a long plan, not every sweep has a frame.
     for _ in range(run.now.plans - source.plans - 1):
-        _, returns = backup(model.chain, model.excess, objective.gamma, returns)
+        _, returns = bellman(model.chain, model.excess, objective.gamma, returns)
     return returns
