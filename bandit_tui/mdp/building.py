@@ -86,9 +86,8 @@ def from_outcomes(
     for outcomes in merged:
         for outcome in outcomes + [Transition(0, 0)] * (most - len(outcomes)):
             numbers += outcome
-    probability, successor, paid = (
-        np.array(numbers, float).reshape(-1, 3).T.reshape(3, states, -1, most)
-    )
+    columns = np.array(numbers, float).reshape(-1, 3).T
+    probability, successor, paid = columns.reshape(3, states, -1, most)
     if ((paid == paid[:, :, :1]) | (probability == 0)).all():
         paid = paid[:, :, :1]
     return from_successors(probability, successor.astype(np.intp), paid, start, terminal)

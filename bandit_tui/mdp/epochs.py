@@ -74,9 +74,6 @@ class InEpochs(ModelBased[M]):
     def can_leap(self, world: World, setting: Setting) -> bool:
         return False
 
-    def leap_length(self, m: M, steps: Floats) -> Floats:
-        return np.zeros_like(steps)
-
     def seconds(self, world: World, setting: Setting, runs: int) -> float:
         size = min(runs, self.group_size(world, setting))
         each = forecasts.steps(setting, size) + self.plan_seconds(world, setting, size)

@@ -78,9 +78,8 @@ def evaluate(chain: Chain, reward: Floats, objective: Objective, policy: Ints) -
     def residual(returns: Floats) -> Floats:
         # Bellman's equation in differences, which keep their digits when gamma is near 1.
         rise = moves.at_successors(returns) - returns[:, None, None]
-        return np.asarray(
-            paid - (1 - gamma) * returns + gamma * np.vecdot(moves.probability, rise)[:, 0]
-        )
+        mean_rise = np.vecdot(moves.probability, rise)[:, 0]
+        return np.asarray(paid - (1 - gamma) * returns + gamma * mean_rise)
 
     if chain.states >= linear.LARGE:
         # A few sweeps will do if their error is slight beside every state's return.

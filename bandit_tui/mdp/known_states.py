@@ -10,15 +10,7 @@ from typing_extensions import TypeVar
 from bandit_tui.arrays import Array, Bools, Floats, Ints
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.memory import Step, WalkMemory
-from bandit_tui.mdp.method import (
-    NOWHERE,
-    Batch,
-    Guarantee,
-    MdpRunner,
-    Setting,
-    Situation,
-    any_policy_passes,
-)
+from bandit_tui.mdp.method import NOWHERE, Batch, Guarantee, MdpRunner, Setting, Situation
 from bandit_tui.mdp.model_based import ModelBased, PlanMemory, leap_seconds, step_seconds
 from bandit_tui.mdp.planning import Models
 from bandit_tui.mdp.quotas import Quotas, QuotaWalk
@@ -218,7 +210,7 @@ class KnownStates(ModelBased[M]):
         ended = np.ones(m.runs, bool)
         ended[m.live] = False
         m.countdown[:, :, ended] = -np.inf
-        if self.halt and any_policy_passes(m.setting):
+        if self.halt and m.setting.any_policy_passes:
             m.lower[:], m.upper[:], m.gap[:] = 0, 1, 0
             return m.live[:0]
         runs = m.live[changed[m.live]] if m.plans else m.live

@@ -121,9 +121,8 @@ class Leaper:
         """Their mean, by (run, state, action)."""
         tries = np.zeros(self.policy.shape[1:])
         here = np.broadcast_to(self.model.start, (self.runs, self.states))
-        places = (
-            np.arange(self.runs)[:, None] * self.states + self.moves.next_state.ravel()
-        ).ravel()
+        run = np.arange(self.runs)[:, None]
+        places = (run * self.states + self.moves.next_state.ravel()).ravel()
         for chances in self.policy[::-1]:
             taken = (here * ~self.model.terminal)[:, :, None] * chances
             tries += taken
@@ -317,9 +316,8 @@ def moves_of(model: Mdp, discount: float | None) -> Moves:
     ]
     states = [following, *(np.full(probability.shape, s) for s in starts)]
     numbers = np.tile(np.arange(outcomes), len(chances))
-    return Moves(
-        np.dstack(chances), np.dstack(states), numbers, np.arange(len(numbers)) >= outcomes
-    )
+    ends = np.arange(len(numbers)) >= outcomes
+    return Moves(np.dstack(chances), np.dstack(states), numbers, ends)
 
 
 class Routes(NamedTuple):

@@ -12,9 +12,10 @@ from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.linear import LARGE
 from bandit_tui.mdp.memory import Step, WalkMemory
-from bandit_tui.mdp.method import GROUP_NUMBERS, Batch, MdpMethod, MdpRunner, Setting
+from bandit_tui.mdp.method import GROUP_NUMBERS, Batch, MdpMethod, MdpRunner, Setting, Situation
 from bandit_tui.mdp.walk import Walk
 from bandit_tui.mdp.world import World
+from bandit_tui.pac.why import Why
 
 M = TypeVar("M", bound=WalkMemory, default=WalkMemory)
 
@@ -29,6 +30,8 @@ class Learner(MdpMethod, Generic[M]):
     has_model: ClassVar[bool] = False
     # Whether, for the average reward, its policy has one row. Otherwise it is told of blocks.
     is_stationary: ClassVar[bool] = False
+    # For the screen: why it moves as it does, if one sentence is true of every step.
+    why_it_moves: ClassVar[str] = ""
 
     def start(self, m: M) -> None:
         """Prepare the memory before the first step."""
@@ -52,6 +55,10 @@ class Learner(MdpMethod, Generic[M]):
             m.choosing_in = m.state
             policy[row, state] = self.act(m)
         return policy
+
+    def why(self, at: Situation) -> Why:
+        move, stop = super().why(at)
+        return Why(self.why_it_moves or move, stop)
 
     def first_actions(self, m: M, run: int) -> Ints | None:
         """For the screen: one run's best action in each state, if that is cheap to tell."""

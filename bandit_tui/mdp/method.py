@@ -32,6 +32,11 @@ class Setting(NamedTuple):
     # Whether the agent goes back to the start when an episode ends, or walks on for ever.
     episodic: bool = False
 
+    @property
+    def any_policy_passes(self) -> bool:
+        """Whether that is plain without a sample, so that a method may halt at once."""
+        return self.actions == 1 or self.goal.epsilon >= 1
+
 
 class Batch(NamedTuple):
     """One group of runs, of which `watched` is the one to show."""
@@ -214,11 +219,6 @@ def explain(method: MdpMethod, at: Situation) -> Why:
         # A user's subclass may act otherwise, so our sentences need not be true of it.
         return MdpMethod.why(method, at)
     return method.why(at)
-
-
-def any_policy_passes(setting: Setting) -> bool:
-    """Whether that is plain without a sample, so that a method may halt at once."""
-    return setting.actions == 1 or setting.goal.epsilon >= 1
 
 
 def refuse_endless(work: float, what: str, fix: str) -> None:

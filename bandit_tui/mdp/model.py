@@ -112,6 +112,11 @@ class Mdp:
     high: float = 1.0
 
     @property
+    def size(self) -> int:
+        """How many transition probabilities it holds."""
+        return self.chain.probability.size
+
+    @property
     def span(self) -> float:
         return self.high - self.low
 

@@ -78,9 +78,8 @@ class Models(NamedTuple):
         for rank in np.unique(ranks):
             rows = np.flatnonzero(ranks == rank)
             width = widths[rows].max()
-            bands.append(
-                (rows, Models(self.probability[rows, :, :width], self.successor[rows, :, :width]))
-            )
+            band = Models(self.probability[rows, :, :width], self.successor[rows, :, :width])
+            bands.append((rows, band))
         return bands
 
     def at_successors(self, values: Floats) -> Floats:
@@ -93,9 +92,8 @@ class Models(NamedTuple):
         """The mean of `values` at the next state, shaped (state, action, run)."""
         states, actions, outcomes, runs = self.probability.shape
         if self.successor is not None:
-            return np.asarray(
-                np.einsum("sakr,sakr->sar", self.probability, self.at_successors(values))
-            )
+            next_values = self.at_successors(values)
+            return np.asarray(np.einsum("sakr,sakr->sar", self.probability, next_values))
         if runs == 1:
             return (self.probability.reshape(-1, outcomes) @ values).reshape(states, actions, -1)
         return np.asarray(np.einsum("sakr,kr->sar", self.probability, values))

@@ -5,14 +5,7 @@ from abc import abstractmethod
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints, stream
-from bandit_tui.mdp.method import (
-    Batch,
-    Conclusion,
-    MdpRunner,
-    MdpSnapshot,
-    Setting,
-    any_policy_passes,
-)
+from bandit_tui.mdp.method import Batch, Conclusion, MdpRunner, MdpSnapshot, Setting
 from bandit_tui.mdp.world import World
 
 _WORLD, _METHOD = 20, 21
@@ -41,7 +34,7 @@ class Simulation(MdpRunner):
         self.rows: list[Ints] = []
         self.action: int | None = None
         self.halted: bool | None = None
-        if any_policy_passes(setting):
+        if setting.any_policy_passes:
             self.rows = list(
                 np.zeros((setting.objective.phases, setting.states, self.runs), np.intp)
             )

@@ -59,9 +59,8 @@ class Truth:
         possible = chain.probability > 0
         lowest, highest = np.zeros((2, chain.states))
         for _ in range(self.objective.phases):
-            lowest = np.where(possible, model.paid + chain.at_successors(lowest), np.inf).min(
-                (1, 2)
-            )
+            gains = model.paid + chain.at_successors(lowest)
+            lowest = np.where(possible, gains, np.inf).min((1, 2))
             gains = model.paid + chain.at_successors(highest)
             highest = np.where(possible, gains, -np.inf).max((1, 2))
         return float(lowest[model.start > 0].min()), float(highest[model.start > 0].max())

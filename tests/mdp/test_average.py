@@ -5,10 +5,10 @@ import pytest
 from scipy.optimize import linprog
 
 from bandit_tui.errors import InputError
+from bandit_tui.mdp.confidence import optimistic_plan
 from bandit_tui.mdp.learners.policy_iteration import PolicyIteration
 from bandit_tui.mdp.learners.value_iteration import ValueIteration
 from bandit_tui.mdp.model import AVERAGE
-from bandit_tui.mdp.optimism import optimistic_plan
 from bandit_tui.mdp.planning import Models
 from bandit_tui.mdp.truth import Truth
 from tests.helpers import agents, agrees, experiment, result

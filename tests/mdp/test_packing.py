@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from bandit_tui.arrays import stream
-from bandit_tui.mdp.confidence import Sets
+from bandit_tui.mdp.confidence import Sets, optimistic_plan
 from bandit_tui.mdp.memory import Experience
 from bandit_tui.mdp.model import Objective
-from bandit_tui.mdp.optimism import optimistic_plan
 from bandit_tui.mdp.planning import solve
 
 STATES, RUNS = 200, 2

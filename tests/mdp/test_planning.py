@@ -9,8 +9,8 @@ from scipy import optimize
 from bandit_tui.arrays import stream
 from bandit_tui.errors import InputError
 from bandit_tui.mdp.building import build
+from bandit_tui.mdp.confidence import optimistic_plan, shed_lowest
 from bandit_tui.mdp.model import Objective
-from bandit_tui.mdp.optimism import optimistic_plan, shed_lowest
 from bandit_tui.mdp.planning import Models, evaluate, solve
 from bandit_tui.mdp.worlds.line import Line
 from bandit_tui.mdp.worlds.random_mdp import RandomMdp

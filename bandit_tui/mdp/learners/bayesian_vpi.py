@@ -5,11 +5,10 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs
-from bandit_tui.mdp.method import Setting, Situation
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.planning import Plan, greedy
 from bandit_tui.mdp.posterior import draw_expectation, draw_rewards, drawn_numbers
 from bandit_tui.mdp.world import World
-from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
 
@@ -52,14 +51,10 @@ class BayesianVpi(InEpochs, name="bayesian-vpi"):
                 policy[row], _ = greedy(q.mean(axis=2) + information_value(q))
         return Plan(policy, q.mean(axis=2).max(axis=1) / horizon)
 
-    def why(self, at: Situation) -> Why:
-        move = "It takes the action with the best mean value plus value of information."
-        return Why(move, super().why(at).stop)
+    why_it_moves = "It takes the action with the best mean value plus value of information."
 
     def numbers_per_run(self, world: World, setting: Setting) -> int:
-        drawn = self.samples * max(
-            drawn_numbers(world, setting), world.model.chain.probability.size
-        )
+        drawn = self.samples * max(drawn_numbers(world, setting), world.model.size)
         return max(super().numbers_per_run(world, setting), drawn)
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:

@@ -44,5 +44,5 @@ class Glie(InEpochs, name="glie"):
         return Why(move, super().why(at).stop)
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        each = forecasts.plan(world, setting, runs, world.model.chain.probability.size)
+        each = forecasts.plan(world, setting, runs, world.model.size)
         return 1.5 * each * forecasts.growths(setting, self.growth)

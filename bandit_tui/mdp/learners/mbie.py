@@ -4,14 +4,12 @@ import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp import forecasts
-from bandit_tui.mdp.confidence import Sets
+from bandit_tui.mdp.confidence import Sets, optimistic_plan
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs
 from bandit_tui.mdp.memory import Experience
-from bandit_tui.mdp.method import Setting, Situation
-from bandit_tui.mdp.optimism import optimistic_plan
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.planning import Plan
 from bandit_tui.mdp.world import World
-from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
 
@@ -52,10 +50,8 @@ class Mbie(InEpochs, name="mbie"):
         # Pinsker's inequality turns a radius in KL into one in L1.
         return r_upper, np.sqrt(2 * sets.radius) if b is None else b / np.sqrt(n)
 
-    def why(self, at: Situation) -> Why:
-        move = "It follows the best policy of the best model within its confidence intervals."
-        return Why(move, super().why(at).stop)
+    why_it_moves = "It follows the best policy of the best model within its confidence intervals."
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        each = forecasts.plan(world, setting, runs, 8 * world.model.chain.probability.size)
+        each = forecasts.plan(world, setting, runs, 8 * world.model.size)
         return 4 * each * forecasts.growths(setting, self.growth)

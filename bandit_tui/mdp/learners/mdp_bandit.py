@@ -148,18 +148,14 @@ class MdpBandit(MdpMethod, name="mdp-bandit"):
     def check(self, world: World, setting: Setting) -> None:
         if (samples := self.bound(world, setting)) > MOST_SAMPLES:
             raise InputError(f"it needs {samples:.2g} samples, past 1e15; raise epsilon")
-        work = (
-            setting.objective.phases**2
-            / 2
-            * (setting.states * world.model.chain.probability.size + 5000)
-        )
+        work = setting.objective.phases**2 / 2 * (setting.states * world.model.size + 5000)
         refuse_endless(
             work, f"it needs {samples:.2g} samples", "use fewer states or a shorter horizon"
         )
 
     def seconds(self, world: World, setting: Setting, runs: int) -> float:
         rollout_steps = setting.objective.phases**2 / 2
-        return 4e-8 * runs * rollout_steps * setting.states * world.model.chain.probability.size
+        return 4e-8 * runs * rollout_steps * setting.states * world.model.size
 
     def why(self, at: Situation) -> Why:
         move = "Each state is a bandit: to pull an action is to simulate a rollout from it."
@@ -173,7 +169,7 @@ class MdpBandit(MdpMethod, name="mdp-bandit"):
         )
 
     def group_size(self, world: World, setting: Setting) -> int:
-        return runs_together(setting.states * world.model.chain.probability.size)
+        return runs_together(setting.states * world.model.size)
 
     def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         return BanditSimulation(self.method, self._goal(setting), world, setting, batch)

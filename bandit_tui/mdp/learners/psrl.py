@@ -4,11 +4,10 @@ from typing import ClassVar
 from bandit_tui.arrays import Ints
 from bandit_tui.mdp import forecasts
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs
-from bandit_tui.mdp.method import Setting, Situation
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.planning import Plan, backward, solve
 from bandit_tui.mdp.posterior import draw_expectation, draw_rewards, draw_transitions, drawn_numbers
 from bandit_tui.mdp.world import World
-from bandit_tui.pac.why import Why
 
 
 class Psrl(InEpochs, name="psrl"):
@@ -30,9 +29,7 @@ class Psrl(InEpochs, name="psrl"):
         expect = draw_expectation(seen, m.rng)
         return backward(lambda later: reward + expect(later), (m.states, len(runs)), len(m.plan))
 
-    def why(self, at: Situation) -> Why:
-        move = "It follows the best policy of one model, drawn from its posterior."
-        return Why(move, super().why(at).stop)
+    why_it_moves = "It follows the best policy of one model, drawn from its posterior."
 
     def numbers_per_run(self, world: World, setting: Setting) -> int:
         return max(super().numbers_per_run(world, setting), self._drawn(world, setting))

@@ -113,7 +113,7 @@ class SparseSampling(MdpMethod, name="sparse-sampling"):
     def seconds(self, world: World, setting: Setting, runs: int) -> float:
         horizon = setting.objective.phases
         if self.memoised:
-            return 5e-8 * runs * horizon * world.model.chain.probability.size
+            return 5e-8 * runs * horizon * world.model.size
         return 6e-7 * runs * self.samples_to(world, setting, horizon - 1)
 
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
@@ -137,7 +137,7 @@ class SparseSampling(MdpMethod, name="sparse-sampling"):
 
     def group_size(self, world: World, setting: Setting) -> int:
         # One tree has enough nodes to fill numpy's calls.
-        return runs_together(world.model.chain.probability.size) if self.memoised else 1
+        return runs_together(world.model.size) if self.memoised else 1
 
     def runner(self, world: World, setting: Setting, batch: Batch) -> MdpRunner:
         simulation = Layers if self.memoised else Tree

@@ -5,12 +5,11 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints
+from bandit_tui.mdp.confidence import SCALES, scale_remarks
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.memory import Step, WalkMemory
-from bandit_tui.mdp.method import Setting, Situation
-from bandit_tui.mdp.optimism import SCALES, scale_remarks
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.world import World
-from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
 
@@ -79,12 +78,8 @@ class UcbQ(Learner[UcbQMemory], name="ucb-q"):
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
         return scale_remarks(self.scale, 1e-4)
 
-    def why(self, at: Situation) -> Why:
-        move = "It takes the action with the highest Q-value; rare actions have a larger bonus."
-        return Why(move, super().why(at).stop)
+    why_it_moves = "It takes the action with the highest Q-value; rare actions have a larger bonus."
 
     def numbers_per_run(self, world: World, setting: Setting) -> int:
-        table = (
-            (setting.objective.horizon or world.usual_horizon) * setting.states * setting.actions
-        )
-        return max(super().numbers_per_run(world, setting), table)
+        horizon = setting.objective.horizon or world.usual_horizon
+        return max(super().numbers_per_run(world, setting), horizon * world.model.allowed.size)

@@ -6,13 +6,12 @@ import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.mdp import forecasts
+from bandit_tui.mdp.confidence import SCALES, scale_remarks
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs
 from bandit_tui.mdp.memory import WalkMemory
-from bandit_tui.mdp.method import Setting, Situation
-from bandit_tui.mdp.optimism import SCALES, scale_remarks
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.planning import Plan, greedy
 from bandit_tui.mdp.world import World
-from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
 
@@ -57,17 +56,14 @@ class Ucbvi(InEpochs[UcbviMemory], name="ucbvi"):
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
         return scale_remarks(self.scale, 3e-4)
 
-    def why(self, at: Situation) -> Why:
-        move = "It follows the best plan in its model, with a bonus for rarely tried actions."
-        return Why(move, super().why(at).stop)
+    why_it_moves = "It follows the best plan in its model, with a bonus for rarely tried actions."
 
     def numbers_per_run(self, world: World, setting: Setting) -> int:
         horizon = setting.objective.horizon or world.usual_horizon
-        table = horizon * setting.states * setting.actions
-        return max(super().numbers_per_run(world, setting), table)
+        return max(super().numbers_per_run(world, setting), horizon * world.model.allowed.size)
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        numbers = world.model.chain.probability.size + 12 * setting.states * setting.actions
+        numbers = world.model.size + 12 * setting.states * setting.actions
         each = 2 * forecasts.backward(world, setting, numbers * runs)
         return each * forecasts.episodes(world, setting)
 

@@ -6,12 +6,11 @@ import numpy as np
 
 from bandit_tui.arrays import Array, Ints
 from bandit_tui.mdp import forecasts
+from bandit_tui.mdp.confidence import SCALES, optimistic_plan, scale_remarks
 from bandit_tui.mdp.epochs import EpochMemory, InEpochs
-from bandit_tui.mdp.method import Setting, Situation
-from bandit_tui.mdp.optimism import SCALES, optimistic_plan, scale_remarks
+from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.planning import Plan
 from bandit_tui.mdp.world import World
-from bandit_tui.pac.why import Why
 from bandit_tui.params import param
 
 
@@ -46,10 +45,8 @@ class Ucrl2(InEpochs, name="ucrl2"):
     def remarks(self, world: World, setting: Setting, findings: Mapping[str, Array]) -> list[str]:
         return scale_remarks(self.scale, 0.05)
 
-    def why(self, at: Situation) -> Why:
-        move = "It follows the best plausible model's policy until some count has doubled."
-        return Why(move, super().why(at).stop)
+    why_it_moves = "It follows the best plausible model's policy until some count has doubled."
 
     def plan_seconds(self, world: World, setting: Setting, runs: int) -> float:
-        each = forecasts.plan(world, setting, runs, 8 * world.model.chain.probability.size)
+        each = forecasts.plan(world, setting, runs, 8 * world.model.size)
         return each * forecasts.growths(setting, 1)

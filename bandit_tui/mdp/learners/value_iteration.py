@@ -55,7 +55,7 @@ class ValueIteration(Planner, name="value-iteration"):
 
     def check(self, world: World, setting: Setting) -> None:
         sweeps = _most_sweeps(setting.objective)
-        work = sweeps * (world.model.chain.probability.size / 100 + 1000)
+        work = sweeps * (world.model.size / 100 + 1000)
         refuse_endless(work, f"it may need {sweeps:,} sweeps", "use policy-iteration")
 
 

@@ -2,7 +2,7 @@
 
 from bandit_tui.mdp.worlds.six_arms import SixArms
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, entry, percent, prize
-from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
+from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
 from bandit_tui.views.text import Line, Span
 
 _HUB, _ROOMS = 0, range(1, 7)
@@ -26,7 +26,7 @@ class Hub(WorldPicture, world=SixArms):
         corridor = hub_down if roomy else 1
         top = corridor + 2 if height >= 7 else corridor + 1
         down = max(3, height - top - (2 if times else 1))
-        sheet = DrawingSheet(width, height)
+        sheet = Sketch(width, height)
         middles = {room: (width - 5 * pitch) // 2 + (room - 1) * pitch for room in _ROOMS}
         if height < 7:
             corridor = 0
@@ -54,7 +54,7 @@ class Hub(WorldPicture, world=SixArms):
                 sheet.put(x, top + down + 1, *marks.time_bar(room, across))
         return sheet.lines()
 
-    def _doors(self, sheet: DrawingSheet, middles: dict[int, int], corridor: int, top: int) -> None:
+    def _doors(self, sheet: Sketch, middles: dict[int, int], corridor: int, top: int) -> None:
         first, last = middles[1], middles[6]
         sheet.put(first, corridor, Span("╭" + "─" * (last - first - 1) + "╮", "muted"))
         for room, x in middles.items():

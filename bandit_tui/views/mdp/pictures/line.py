@@ -7,7 +7,7 @@ import numpy as np
 from bandit_tui.mdp.worlds.line import Line as LineWorld
 from bandit_tui.present.numbers import count
 from bandit_tui.views.mdp.pictures.marks import Marks, rising
-from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
+from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
 from bandit_tui.views.text import Line, Span
 
 
@@ -20,7 +20,7 @@ class LinePicture(WorldPicture, world=LineWorld):
         return Room(most.width, min(most.height, max(12, most.width // 8)))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        sheet, inner = DrawingSheet(width, height), max(1, width - 1)
+        sheet, inner = Sketch(width, height), max(1, width - 1)
         slope = max(0, (height - 3) // 3)
         band = max(1, height - slope - 3)
         if slope:
@@ -30,7 +30,7 @@ class LinePicture(WorldPicture, world=LineWorld):
         self._axis(sheet, slope + 1 + band)
         return sheet.lines()
 
-    def _reward(self, sheet: DrawingSheet, rows: int) -> None:
+    def _reward(self, sheet: Sketch, rows: int) -> None:
         heights = np.linspace(0, rows, sheet.width)
         for row in range(rows):
             bars = "".join(rising(height - (rows - 1 - row)) for height in heights)
@@ -38,7 +38,7 @@ class LinePicture(WorldPicture, world=LineWorld):
         label = "The reward is the position, from 0 to 1." if rows > 2 else "reward"
         sheet.put(0, 0, Span(label, "warn"))
 
-    def _cells(self, sheet: DrawingSheet, y: int, rows: int) -> None:
+    def _cells(self, sheet: Sketch, y: int, rows: int) -> None:
         marks, cells, inner = self.marks, self.scene.states, max(1, sheet.width - 1)
         grounds = [marks.paints[cell] for cell in marks.pooled(inner + 1)]
         for row in range(y, y + rows):
@@ -62,7 +62,7 @@ class LinePicture(WorldPicture, world=LineWorld):
                 span = Span(text, marks.written_on(paint, bold=row == 0))
                 sheet.centre((left + right + 1) // 2, y + (rows - len(texts)) // 2 + row, span)
 
-    def _axis(self, sheet: DrawingSheet, y: int) -> None:
+    def _axis(self, sheet: Sketch, y: int) -> None:
         inner, ticks = sheet.width - 1, 10 if sheet.width >= 50 else 2
         labels = y + 1 if y + 1 < sheet.height else y
         if labels > y:

@@ -9,7 +9,7 @@ from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp.learners.e3 import E3
 from bandit_tui.present.numbers import compact
 from bandit_tui.views.mdp.pictures.colours import Paint, paints, value_decimals
-from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Scene
+from bandit_tui.views.mdp.pictures.scene import Scene, Sketch
 from bandit_tui.views.text import Line, Span
 
 SOLID, DASHED, HEAVY = "╭╮╰╯─│", "╭╮╰╯╌╎", "┏┓┗┛━┃"
@@ -113,12 +113,7 @@ class Marks:
         return Span("•", "accent") if state in self.scene.trail else Span(" ")
 
     def box(
-        self,
-        sheet: DrawingSheet,
-        state: int,
-        place: tuple[int, int, int, int],
-        name: str,
-        choice: str,
+        self, sheet: Sketch, state: int, place: tuple[int, int, int, int], name: str, choice: str
     ) -> None:
         """A state as a box at (x, y, width, height), with its action and its figure inside."""
         x, y, width, height = place

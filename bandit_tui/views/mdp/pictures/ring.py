@@ -5,7 +5,7 @@ import math
 from bandit_tui.mdp.worlds.sysadmin import SysAdmin
 from bandit_tui.views.mdp.pictures.general import cell_grid, coverage
 from bandit_tui.views.mdp.pictures.marks import HEAVY, SOLID, Marks, entry, rising
-from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
+from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
 from bandit_tui.views.text import Line, Span, beside, block
 
 _UP, _DOWN = Span("▲", "good"), Span("▼", "bad")
@@ -35,7 +35,7 @@ class Ring(WorldPicture, world=SysAdmin):
 
     def _ring(self, width: int, height: int) -> list[Line]:
         """Machines go clockwise, and each is endangered by the one before it."""
-        sheet, upper = DrawingSheet(width, height), math.ceil(self.machines / 2)
+        sheet, upper = Sketch(width, height), math.ceil(self.machines / 2)
         down = max(3, min((height - 5) // 2, height // 4 + 2)) | 1 if height >= 7 else 1
         top, bottom = down // 2, height - down + down // 2
         sheet.box(0, top, width, bottom - top + 1, SOLID, "muted")
@@ -54,7 +54,7 @@ class Ring(WorldPicture, world=SysAdmin):
             sheet.centre(width // 2, down + max(0, free - len(words)) // 2 + row, span)
         return sheet.lines()
 
-    def _machine(self, sheet: DrawingSheet, machine: int, place: tuple[int, int, int, int]) -> None:
+    def _machine(self, sheet: Sketch, machine: int, place: tuple[int, int, int, int]) -> None:
         x, y, across, down = place
         up, middle = self._runs(self.state, machine), x + across // 2
         colour, word = ("good", "▲ up") if up else ("bad", "▼ down")
@@ -90,7 +90,7 @@ class Ring(WorldPicture, world=SysAdmin):
         pitch, rows = width // columns, math.ceil(states / columns)
         if pitch < self.machines + 15:
             return []
-        sheet = DrawingSheet(width, rows + 1)
+        sheet = Sketch(width, rows + 1)
         # The states with the most machines up come first.
         for index, state in enumerate(sorted(range(states), key=lambda s: -s.bit_count())):
             signs = [_UP if self._runs(state, i) else _DOWN for i in range(self.machines)]

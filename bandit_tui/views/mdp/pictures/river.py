@@ -8,7 +8,7 @@ from bandit_tui.mdp.worlds.forest import Forest
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from bandit_tui.present.numbers import compact
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, entry, prize
-from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
+from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
 from bandit_tui.views.text import Line, Span
 
 # The columns between two boxes, the narrowest box, and the rows of the strip under a long row.
@@ -77,7 +77,7 @@ class StateRow(WorldPicture):
         for part in (part for part in order if part in ("boxes", *extras)):
             rows[part] = y
             y += down if part == "boxes" else 1
-        sheet = DrawingSheet(width, min(height, y + strip))
+        sheet = Sketch(width, min(height, y + strip))
         left = (width - len(shown) * (across + gap) + gap) // 2
         places = {state: left + index * (across + gap) for index, state in enumerate(shown)}
         for state, x in places.items():
@@ -96,11 +96,7 @@ class StateRow(WorldPicture):
         return sheet.lines()
 
     def _state(
-        self,
-        sheet: DrawingSheet,
-        state: int,
-        place: tuple[int, int, int, int],
-        rows: dict[str, int],
+        self, sheet: Sketch, state: int, place: tuple[int, int, int, int], rows: dict[str, int]
     ) -> None:
         x, _, across, down = place
         middle, marks = x + across // 2, self.marks
@@ -115,7 +111,7 @@ class StateRow(WorldPicture):
             sheet.put(x, rows["time"], *marks.time_bar(state, across + 2))
 
     def _link(
-        self, sheet: DrawingSheet, state: int, place: tuple[int, int, int, int], joined: bool
+        self, sheet: Sketch, state: int, place: tuple[int, int, int, int], joined: bool
     ) -> None:
         x, y, gap, down = place
         middle, upper, shaft = x + gap // 2, y + down // 2 - 1, "─" * (gap - 3)
@@ -130,7 +126,7 @@ class StateRow(WorldPicture):
             sheet.put(x + 1, upper + 1, Span(f"◀{shaft}", "muted"))
             sheet.centre(middle, upper + 2, Span(_chance(self.chance(state + 1, state), gap)))
 
-    def _returns(self, sheet: DrawingSheet, middles: dict[int, int], y: int) -> None:
+    def _returns(self, sheet: Sketch, middles: dict[int, int], y: int) -> None:
         """The way back from every state to the first."""
         first, last = middles[0], middles[self.last]
         sheet.put(first, y, Span("▲" + "─" * (last - first - 1) + "╯", "muted"))
@@ -140,7 +136,7 @@ class StateRow(WorldPicture):
             if state != self.last:
                 sheet.put(x, y, Span("┴", "muted"))
 
-    def _strip(self, sheet: DrawingSheet, y: int) -> None:
+    def _strip(self, sheet: Sketch, y: int) -> None:
         """The whole row, small."""
         marks, width = self.marks, sheet.width
         sheet.put(0, y, *marks.walk_line(width))

@@ -128,7 +128,7 @@ class WorldPicture(ABC):
         return []
 
 
-class DrawingSheet:
+class Sketch:
     """For our own symbols, which are one cell wide. What falls outside it is left out."""
 
     def __init__(self, width: int, height: int) -> None:

@@ -3,7 +3,7 @@
 from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
 from bandit_tui.present.numbers import compact, count
 from bandit_tui.views.mdp.pictures.marks import entry
-from bandit_tui.views.mdp.pictures.scene import DrawingSheet, Room, Scene, WorldPicture
+from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
 from bandit_tui.views.text import Line, Span
 
 # Columns for a level's depth on the left, and for its count on the right.
@@ -32,7 +32,7 @@ class SampleTree(WorldPicture):
 
     def draw(self, width: int, height: int) -> list[Line]:
         across = max(1, width - 2 * _MARGIN)
-        sheet, row = DrawingSheet(width, height), 0
+        sheet, row = Sketch(width, height), 0
         for depth in range(self.horizon + 1):
             nodes = self.branches**depth
             if depth:
@@ -52,7 +52,7 @@ class SampleTree(WorldPicture):
             row += 1
         return sheet.lines()[:row]
 
-    def _nodes(self, sheet: DrawingSheet, row: int, nodes: int, across: int) -> None:
+    def _nodes(self, sheet: Sketch, row: int, nodes: int, across: int) -> None:
         """Where they outnumber the columns, they are drawn as a band."""
         marks = min(nodes, across)
         for index in range(marks):
@@ -63,7 +63,7 @@ class SampleTree(WorldPicture):
             style = self.scene.ink if grown else "faint"
             sheet.put(_column(index, marks, across), row, Span(mark, style))
 
-    def _links(self, sheet: DrawingSheet, row: int, nodes: int, across: int) -> None:
+    def _links(self, sheet: Sketch, row: int, nodes: int, across: int) -> None:
         parents = nodes // self.branches
         for parent in range(parents):
             family = range(parent * self.branches, (parent + 1) * self.branches)
