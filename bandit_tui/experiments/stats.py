@@ -72,7 +72,7 @@ class Moments(NamedTuple):
 def beta_cdf(x: float, a: float, b: float) -> float:
     """The regularised incomplete beta function, by its continued fraction (DLMF 8.17.22).
 
-    Importing scipy for it would double the start-up time.
+    The first curve's table needs it, and importing scipy would slow that and `run` by a quarter.
     """
     if not 0 < x < 1:
         return 1.0 if x >= 1 else 0.0
