@@ -91,11 +91,8 @@ class Workspace:
                 self.keep_draft(tab)
         else:
             tab.start_on(step.experiment)
-        tab.selected, tab.document.opened, tab.document.draft = (
-            step.selected,
-            step.opened,
-            step.draft,
-        )
+        tab.selected = step.selected
+        tab.document.opened, tab.document.draft = step.opened, step.draft
 
     def take_data(self, fresh: Experiment) -> None:
         """The experiment in front, with its file read again. That is not an edit to undo."""
