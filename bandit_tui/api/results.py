@@ -19,12 +19,12 @@ from bandit_tui.experiments.compare.record import Curves
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.serialize import to_table
 from bandit_tui.experiments.stats import Estimate
-from bandit_tui.figures.played import Played
 from bandit_tui.files import exports
 from bandit_tui.files.disk import check_destination
 from bandit_tui.notebook.display import as_html, as_text
 from bandit_tui.notebook.frames import Rows, frame_of, rows_of
 from bandit_tui.notebook.summary import deck_summary, summary
+from bandit_tui.present.showing import Played
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -11,9 +11,9 @@ from bandit_tui.cli import printing
 from bandit_tui.decks.showing import selected_in, view_of
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.verdicts import Ruling
-from bandit_tui.figures.played import Played, rulings
 from bandit_tui.files.table_source import is_table_file
 from bandit_tui.pac.why import capital
+from bandit_tui.present.showing import Played, rulings
 from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.claims import claim_lines
 from bandit_tui.views.data.page import verdict_page

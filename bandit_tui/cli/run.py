@@ -15,11 +15,11 @@ from bandit_tui.decks.playing import play
 from bandit_tui.errors import InputError, printable
 from bandit_tui.experiments.report import Fields
 from bandit_tui.experiments.verdicts import Ruling
-from bandit_tui.figures.played import Played, rulings
 from bandit_tui.files import exports
 from bandit_tui.files.disk import check_destination, expand
 from bandit_tui.files.experiments import file_of
 from bandit_tui.files.exports import Exported, inputs_of
+from bandit_tui.present.showing import Played, rulings
 from bandit_tui.work.runner import Runner, pool_for
 
 # Seconds of work before a progress bar appears.

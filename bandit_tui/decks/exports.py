@@ -8,10 +8,10 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.report import Fields, Row
 from bandit_tui.experiments.serialize import FORMAT
-from bandit_tui.figures.played import Played
 from bandit_tui.files import exports
 from bandit_tui.files.disk import write_bytes
 from bandit_tui.files.exports import Exported, rows_as_csv
+from bandit_tui.present.showing import Played
 
 
 def inputs(deck: Deck, plugins: Iterable[Path]) -> dict[Path, str]:

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from bandit_tui.decks.model import Slide
 from bandit_tui.experiments.saved_view import opening_settings
-from bandit_tui.figures.on_screen import OnScreen
-from bandit_tui.figures.played import Played
+from bandit_tui.present.showing import OnScreen, Played
 from bandit_tui.work.runner import Runner
 
 

@@ -117,8 +117,8 @@ class Experiment(Generic[K_co, P_co, A_co]):
     def check_claim(self, claim: Claim) -> None:
         if max(claim.agents) >= len(self.entries):
             raise InputError(f"it names agent {max(claim.agents) + 1}, of {len(self.entries)}")
-        if claim.measure not in self.kind.measures:
-            raise InputError(f"measure must be {' or '.join(self.kind.measures)} in this kind")
+        if claim.measure not in self.kind.claimable:
+            raise InputError(f"measure must be {' or '.join(self.kind.claimable)} in this kind")
         if not _has_grid(claim, self.axes):
             raise InputError(
                 f"agent {claim.agent} has no grid of two lists with {claim.explains} "

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, Protocol, Self
@@ -12,17 +12,9 @@ from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Array, Bools, Floats, Ints
 from bandit_tui.experiments.claims import Claim
-from bandit_tui.experiments.kind import A, Kind, P, Task
+from bandit_tui.experiments.kind import A, Job, Kind, P, Task
 from bandit_tui.experiments.margins import RunValues
-from bandit_tui.experiments.measures import (
-    FAILURES,
-    LOSS,
-    SAMPLES,
-    Measure,
-    Reading,
-    Theory,
-    finite,
-)
+from bandit_tui.experiments.measures import Measure, Reading, Steps, Theory, finite
 from bandit_tui.experiments.report import Fields
 from bandit_tui.experiments.stats import Estimate, binomial_interval
 from bandit_tui.pac.search import Goal
@@ -220,43 +212,15 @@ class Halting(Kind[P, A, RunResults[U, S]], Generic[P, A, U, S]):
             return RunValues.of(samples, 0, float(record.all_runs.bound.max()))
         return RunValues.of(np.full(self.runs, samples[0]), samples[0], samples[0])
 
-    def plotted(self, problem: P, agent: A) -> tuple[Measure, ...]:
-        return SAMPLES, FAILURES, LOSS
-
-    def reading(
-        self, measure: Measure, problem: P, agent: A, record: RunResults[U, S]
-    ) -> Reading | None:
-        runs = record.finished
-        if not runs or measure not in self.plotted(problem, agent):
-            return None
-        if measure == FAILURES:
-            failed, count, low, high = runs.failures
-            reading = Reading(failed / count, low, high)
-        elif (values := self.measured(measure, problem, agent, runs)) is not None:
-            reading = Reading.around(*Estimate.of(values))
-        else:
-            return None
-        return reading._replace(cut_short=self.cut_short(agent, runs))
-
-    def theory(
-        self, measure: Measure, problem: P, agent: A, record: RunResults[U, S]
-    ) -> list[Theory]:
+    def theory(self, measure: str, problem: P, agent: A, record: RunResults[U, S]) -> list[Theory]:
         proven = self.guarantee(problem, agent) == "proven"
-        if measure == SAMPLES and record.finished:
+        if measure == "samples" and record.finished:
             return finite([Theory("its own bound", float(record.finished.bound.mean()), "upper")])
-        if measure == FAILURES and proven:
+        if measure == "failures" and proven:
             return [Theory("δ, the failures allowed", self.delta, "upper")]
-        if measure == LOSS and proven:
+        if measure == "loss" and proven:
             return [Theory("ε, kept with chance 1 - δ", self.epsilon, "upper")]
         return []
-
-    def measured(self, measure: Measure, problem: P, agent: A, runs: U) -> Array | None:
-        """A measure in each run, if every run gives it."""
-        if measure == SAMPLES:
-            return runs.samples
-        if measure == LOSS and not np.isnan(runs.loss).any():
-            return runs.loss
-        return None
 
     def cut_short(self, agent: A, runs: U) -> bool:
         """Whether the budget stopped runs that were meant to halt by themselves."""
@@ -271,6 +235,35 @@ class Halting(Kind[P, A, RunResults[U, S]], Generic[P, A, U, S]):
         bound = float(runs.bound.mean())
         guarantee = self.guarantee(problem, agent)
         return Audit(guarantee, runs.mean_samples, budget, bound, runs.failures, notes)
+
+
+def mean_of(
+    values: Callable[[Job, Any], Array | None],
+) -> Callable[[Job[Halting], RunResults, Steps | None], Reading | None]:
+    """Reads a measure from its value in each finished run, if every run has one."""
+
+    def read(job: Job[Halting], record: RunResults, steps: Steps | None) -> Reading | None:
+        runs = record.finished
+        if not runs or (each := values(job, runs)) is None or np.isnan(each).any():
+            return None
+        return Reading.of(Estimate.of(each))._replace(cut_short=job.kind.cut_short(job.agent, runs))
+
+    return read
+
+
+def _failures(job: Job[Halting], record: RunResults, steps: Steps | None) -> Reading | None:
+    if not (runs := record.finished):
+        return None
+    failed, count, low, high = runs.failures
+    return Reading(failed / count, low, high, job.kind.cut_short(job.agent, runs))
+
+
+SAMPLES = Measure("samples", "Samples", mean_of(lambda job, runs: runs.samples), form="total")
+LOSS = Measure("loss", "Loss", mean_of(lambda job, runs: runs.loss), is_exported=False)
+# No failure would give no standard error, so the interval is exact.
+FAILURES = Measure(
+    "failures", "Share of runs that fail", _failures, form="share", is_exact=True, is_exported=False
+)
 
 
 class Audit(NamedTuple):

@@ -12,7 +12,7 @@ from typing_extensions import TypeVar
 from bandit_tui.components import Component, normal_keys
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.margins import RunValues
-from bandit_tui.experiments.measures import Measure, Reading, Theory
+from bandit_tui.experiments.measures import Measure, Theory
 from bandit_tui.experiments.report import Fields, Report
 from bandit_tui.experiments.verdicts import Standing
 from bandit_tui.params import param
@@ -83,8 +83,10 @@ class Kind(Component, ABC, Generic[P, A, R]):
     agent_type: ClassVar[type[Component]]
     problem_type: ClassVar[type[Component]]
     default_problem: ClassVar[Mapping[str, object]]
-    # What a claim can be about.
-    measures: ClassVar[tuple[str, ...]]
+    measures: ClassVar[Sequence[Measure]] = ()
+    # The keys of the measures that a claim can be about, and of the one that a study opens on.
+    claimable: ClassVar[tuple[str, ...]] = ()
+    studied_by: ClassVar[str] = ""
     # Agents that share a task, and so the cost of drawing their luck.
     agents_per_task: ClassVar[int] = 1
     # Every kind takes lists. This one is chosen for them, where agents belong to several kinds.
@@ -176,17 +178,17 @@ class Kind(Component, ABC, Generic[P, A, R]):
         """The claim's measure in each of an agent's runs, or None if these runs do not give it."""
         return None
 
-    def plotted(self, problem: P, agent: A) -> tuple[Measure, ...]:
-        """What can be drawn against an axis for this agent, the most telling first."""
-        return ()
+    def measures_for(self, job: "Job") -> list[Measure]:
+        """Those that this job gives, the most telling first."""
+        return [each for each in self.measures if each.applies is None or each.applies(job)]
 
-    def reading(self, measure: Measure, problem: P, agent: A, record: R) -> Reading | None:
-        """Over the runs that have finished. None if there are none, or they do not give it."""
-        return None
-
-    def theory(self, measure: Measure, problem: P, agent: A, record: R) -> list[Theory]:
-        """What is known of that measure here, if its assumptions hold."""
+    def theory(self, measure: str, problem: P, agent: A, record: R) -> list[Theory]:
+        """What is known of the measure with that key, if its assumptions hold here."""
         return []
+
+    def charts(self, experiment: "Experiment[Self, P, A]") -> tuple[str, ...]:
+        """The names of its charts, in the order of the metric key."""
+        return ("main",)
 
     def facts(self, problem: P) -> Fields:
         """What the result says of the problem itself."""

@@ -92,13 +92,27 @@ class Results(Generic[K_co, P_co, A_co, R]):
         most = experiment.kind.params["runs"].high
         return min((q for q in questions if q.runs <= most), key=lambda q: q.runs, default=None)
 
+    @cached_property
+    def estimates(self) -> list[dict[str, Estimate]]:
+        """For each point, the measures that are exported, by key."""
+        estimates = []
+        for point, record in zip(self.experiment.points, self.records, strict=True):
+            job = point.job
+            exported = [measure for measure in job.kind.measures_for(job) if measure.is_exported]
+            found = {measure.key: measure.read(job, record, None) for measure in exported}
+            estimates.append({key: Estimate(r.mean, r.se) for key, r in found.items() if r})
+        return estimates
+
     def agent_fields(self) -> list[Fields]:
-        return [
-            {"label": point.label, "type": point.job.agent.name, "params": point.job.agent.values()}
-            | self._place_fields(point)
-            | self._qualified(report.fields())
-            for point, report in zip(self.experiment.points, self.reports, strict=True)
-        ]
+        agents = []
+        parts = zip(self.experiment.points, self.reports, self.estimates, strict=True)
+        for point, report, estimates in parts:
+            agent, own = point.job.agent, self._qualified(report.fields())
+            fields: Fields = {"label": point.label, "type": agent.name, "params": agent.values()}
+            fields |= self._place_fields(point)
+            fields |= {key: value for key, value in estimates.items() if key not in own}
+            agents.append(fields | own)
+        return agents
 
     def _qualified(self, fields: Fields) -> Fields:
         if "guarantee" not in fields:
@@ -149,13 +163,15 @@ class Results(Generic[K_co, P_co, A_co, R]):
         taken = {"agent", "type", *(axis.key for axis in own_axes)}
         if self.experiment.shared_axes:
             taken.update(key for _, report in pairs for key in next(report.csv_rows(), {}))
-        for point, report in pairs:
+        for (point, report), estimates in zip(pairs, self.estimates, strict=True):
             place: Row = {f"at_{key}" if key in taken else key: value for key, value in point.at}
             if not self.experiment.kind.takes_axes:
                 # A sweep's own rows hold every parameter already.
                 place |= dict(point.setting[: len(point.setting) - len(point.at)])
             for row in report.csv_rows():
-                values = {key: strict(value) for key, value in self._qualified(dict(row)).items()}
+                for key in [key for key in estimates if key not in row]:
+                    row[key], row[f"{key}_se"] = estimates[key]
+                values = {key: strict(value) for key, value in self._qualified(row).items()}
                 yield {"agent": point.label, "type": point.job.agent.name} | place | values
 
 

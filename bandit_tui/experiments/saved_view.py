@@ -3,35 +3,30 @@
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.data import has_verdict
 from bandit_tui.errors import InputError, unknown
-from bandit_tui.experiments.chart_order import mdp_charts
 from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.film import film_job
 from bandit_tui.experiments.halting import Halting
 from bandit_tui.experiments.kind import Job
-from bandit_tui.experiments.mdp.kind import MdpKind
 from bandit_tui.experiments.pac.scaling import VARIABLES, neighbours
 from bandit_tui.experiments.studies import is_study, measures_of
 from bandit_tui.experiments.view_settings import Framing, SavedView, ViewSettings
-from bandit_tui.mdp.world import World
 
-# Both in the order that their keys go through them.
+# In the order that the zoom key goes through them.
 ZOOMS = (None, "top", "bottom")
-_CHARTS = {
-    "compare": ("reward", "regret", "spread", "pulls"),
-    "sweep": ("reward", "optimal", "regret"),
-    "pac": ("run", "samples", *VARIABLES),
-}
 
 
 def chart_names(experiment: Experiment) -> tuple[str, ...]:
     """An experiment's charts, in the order of the metric key."""
-    if is_study(experiment):
+    if experiment.kind.takes_axes or is_study(experiment):
         return tuple(measure.key for measure in measures_of(experiment)) or ("main",)
-    kind, world = experiment.kind, experiment.problem
-    if not (isinstance(kind, MdpKind) and isinstance(world, World)):
-        return _CHARTS.get(kind.name, ("main",))
-    return mdp_charts(experiment, kind, world)
+    return experiment.kind.charts(experiment)
+
+
+def chart_of(experiment: Experiment, settings: ViewSettings) -> str:
+    """The name of the chart on show. An edit may have taken away the one that was chosen."""
+    names = chart_names(experiment)
+    return settings.chart if settings.chart and settings.chart in names else names[0]
 
 
 def check_view(experiment: Experiment) -> None:
@@ -70,19 +65,14 @@ def _framing(view: Framing) -> dict[str, object]:
 def opening_settings(experiment: Experiment) -> ViewSettings:
     """The settings that a view or a figure of the experiment starts with."""
     view = usable_view(experiment)
-    chart = chart_names(experiment).index(view.chart) if view.chart else 0
-    return ViewSettings(chart=chart, zoom=ZOOMS.index(view.zoom)).edit(**_framing(view))
+    return ViewSettings(zoom=ZOOMS.index(view.zoom)).edit(**_framing(view))
 
 
 def named(settings: ViewSettings, experiment: Experiment) -> SavedView:
     """The settings as a file holds them."""
-    names = chart_names(experiment)
-    place = settings.chart % len(names)
-    return SavedView().edit(
-        chart=names[place] if place else None,
-        zoom=ZOOMS[settings.zoom % len(ZOOMS)],
-        **_framing(settings),
-    )
+    chart = chart_of(experiment, settings)
+    saved = SavedView(zoom=ZOOMS[settings.zoom % len(ZOOMS)]).edit(**_framing(settings))
+    return saved.edit(chart=None if chart == chart_names(experiment)[0] else chart)
 
 
 def view_jobs(experiment: Experiment) -> list[Job]:

@@ -1,20 +1,16 @@
-"""An experiment with axes, arranged for drawing: each agent's readings of one measure."""
+"""One agent's readings of one measure, along the axes of an experiment of any kind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from bandit_tui.arrays import Bools, Floats
-from bandit_tui.bandits.problem import Bandit
-from bandit_tui.components import Component
 from bandit_tui.experiments.axes import ParamAxis
-from bandit_tui.experiments.experiment import Experiment, Point
+from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job, Record
-from bandit_tui.experiments.measures import OPTIMAL, REGRET, REWARD, Measure, Reading, Theory
-from bandit_tui.experiments.terms import terms_for
-from bandit_tui.experiments.trends import Trend
+from bandit_tui.experiments.measures import Measure, Reading, Steps, Theory
 
 
 class Finding(NamedTuple):
@@ -25,13 +21,10 @@ class Finding(NamedTuple):
 
 
 class Study(NamedTuple):
-    """An entry's points. The last of its axes changes fastest."""
+    """It has a finding for each point. The last of its axes changes fastest."""
 
-    entry: int
-    label: str
-    slot: int
+    measure: Measure
     axes: tuple[ParamAxis, ...]
-    points: list[Point]
     findings: list[Finding]
 
     @property
@@ -41,11 +34,6 @@ class Study(NamedTuple):
         return len(self.axes) == 2 or any(type(value) not in (int, float) for value in values)
 
     @property
-    def tunable(self) -> bool:
-        """Whether a point can be the best: one that faces an easier problem is not better."""
-        return bool(self.axes) and all(isinstance(axis.owner, int) for axis in self.axes)
-
-    @property
     def means(self) -> Floats:
         return np.array([reading.mean if reading else np.nan for reading, _ in self.findings])
 
@@ -53,12 +41,22 @@ class Study(NamedTuple):
     def cut(self) -> Bools:
         return np.array([bool(reading and reading.cut_short) for reading, _ in self.findings])
 
-    def best(self, measure: Measure) -> int | None:
-        """None unless every point has a whole reading."""
-        means = self.means
-        if not self.tunable or not np.isfinite(means).all() or self.cut.any() or not np.ptp(means):
+    @property
+    def leader(self) -> int:
+        """The point with the best reading so far."""
+        merit = self.means if self.measure.higher_is_better else -self.means
+        return int(np.nan_to_num(merit, nan=-np.inf).argmax())
+
+    @property
+    def best(self) -> int | None:
+        """None unless every point has a whole reading, and they differ."""
+        # A point that faces an easier problem is not better, so only an agent's own axes count.
+        if not all(isinstance(axis.owner, int) for axis in self.axes):
             return None
-        return int(means.argmax() if measure.higher_is_better else means.argmin())
+        means = self.means
+        if not np.isfinite(means).all() or self.cut.any() or not np.ptp(means):
+            return None
+        return self.leader
 
 
 def is_study(experiment: Experiment) -> bool:
@@ -69,121 +67,47 @@ def is_study(experiment: Experiment) -> bool:
 def measures_of(experiment: Experiment) -> list[Measure]:
     """All that some agent gives, in the order of the metric key."""
     firsts = {point.entry: point.job for point in experiment.points}.values()
-    each = [job.kind.plotted(job.problem, job.agent) for job in firsts]
+    each = [job.kind.measures_for(job) for job in firsts]
     # A planner gives only its loss, which should not decide what the learners open on.
     each.sort(key=lambda own: len(own) == 1)
     measures = list(dict.fromkeys(measure for own in each for measure in own))
-    if measures == [REWARD, OPTIMAL, REGRET]:
-        # Reward moves with the problem itself, while regret shows what the agent lost.
-        return [REGRET, REWARD, OPTIMAL]
+    if is_study(experiment):
+        measures.sort(key=lambda measure: measure.key != experiment.kind.studied_by)
     return measures
 
 
-def heading(measure: Measure, problem: Component) -> str:
-    if measure == OPTIMAL and isinstance(problem, Bandit) and problem.means_are_sampled:
-        return terms_for(problem).optimal_pulls
-    return measure.label[0].upper() + measure.label[1:]
+# Every frame asks for these, so each record keeps its latest for each measure.
+_FINDINGS: WeakKeyDictionary[Record, dict[Measure, tuple[Job, Steps | None, Finding]]]
+_FINDINGS = WeakKeyDictionary()
 
 
-# Every frame asks for these, and a finished record's do not change.
-_FINDINGS: WeakKeyDictionary[Record, dict[tuple[Job, Measure], Finding]] = WeakKeyDictionary()
-
-
-def _finding(job: Job, measure: Measure, record: Record | None) -> Finding:
+def finding(measure: Measure, job: Job, record: Record | None, steps: Steps | None) -> Finding:
+    """Theory is about whole runs, so a stretch of steps has none."""
     if record is None:
         return Finding()
     known = _FINDINGS.setdefault(record, {})
-    if (job, measure) not in known:
-        kind, problem, agent, _ = job
-        reading = kind.reading(measure, problem, agent, record)
-        known[job, measure] = Finding(reading, kind.theory(measure, problem, agent, record))
-    return known[job, measure]
+    if measure not in known or known[measure][:2] != (job, steps):
+        found = Finding()
+        if measure.applies is None or measure.applies(job):
+            theory = [] if steps else job.kind.theory(measure.key, job.problem, job.agent, record)
+            found = Finding(measure.read(job, record, steps), theory)
+        known[measure] = job, steps, found
+    return known[measure][2]
 
 
-def studies_of(
-    experiment: Experiment, records: Mapping[Job, Record], measure: Measure, shown: Sequence[int]
-) -> list[Study]:
-    """Of the points whose indices are `shown`. `records` has those that are finished."""
-    studies: dict[int, Study] = {}
-    for point in (experiment.points[index] for index in shown):
-        entry = point.entry
-        if entry not in studies:
-            label, slot = experiment.labels[entry], experiment.entries[entry].slot
-            studies[entry] = Study(entry, label, slot, experiment.axes_of(entry), [], [])
-        studies[entry].points.append(point)
-        studies[entry].findings.append(_finding(point.job, measure, records.get(point.job)))
-    return list(studies.values())
+class Shares(NamedTuple):
+    """How much of a grid's variation each of its two parameters explains."""
+
+    rows: float
+    columns: float
+    interaction: float
 
 
-def axis_name(studies: Sequence[Study]) -> str:
-    return ", ".join(dict.fromkeys(axis.key for study in studies for axis in study.axes))
-
-
-def trends_of(studies: Sequence[Study], selected: int) -> list[Trend]:
-    """A line for each study of at most one axis, and then the theory, each line of it once."""
-    measured = [_measured(study)._replace(selected=study.entry == selected) for study in studies]
-    # Each with the measurement of the first agent that it holds for.
-    theories: list[tuple[Trend, Trend]] = []
-    for study, trend in zip(studies, measured, strict=True):
-        for theory in _theories(study, trend):
-            for place, (other, first) in enumerate(theories):
-                if _same(theory, other):
-                    theories[place] = other._replace(slot=None), first
-                    break
-            else:
-                theories.append((theory, trend))
-    placed = [_scaled(*pair) if pair[0].role == "slope" else pair[0] for pair in theories]
-    return measured + [theory for theory in placed if theory]
-
-
-def regret_theory(
-    experiment: Experiment, records: Mapping[Job, Record], shown: Sequence[int]
-) -> list[Trend]:
-    """The theory alone, for the lines of a sweep that draws its own measurements."""
-    lined = [study for study in studies_of(experiment, records, REGRET, shown) if not study.mapped]
-    return [trend for trend in trends_of(lined, -1) if trend.theory]
-
-
-def _same(one: Trend, other: Trend) -> bool:
-    along = one.label == other.label and np.array_equal(one.x, other.x)
-    return along and np.array_equal(one.y, other.y, equal_nan=True)
-
-
-def _order(study: Study) -> list[int]:
-    """Its points from left to right."""
-    if not study.axes:
-        return [0]
-    return [int(index) for index in np.array(study.axes[0].values, float).argsort()]
-
-
-def _measured(study: Study) -> Trend:
-    order = _order(study)
-    x = np.array(study.axes[0].values, float)[order] if study.axes else np.array([])
-    readings = [study.findings[index].reading or Reading(np.nan, np.nan, np.nan) for index in order]
-    mean, low, high, cut = np.array(readings, float).T
-    return Trend(study.label, study.slot, x, mean, low, high, cut.astype(bool))
-
-
-def _theories(study: Study, measured: Trend) -> list[Trend]:
-    heights: dict[tuple[str, str], Floats] = {}
-    for place, index in enumerate(_order(study)):
-        for theory in study.findings[index].theory:
-            unknown = np.full(len(measured.y), np.nan)
-            heights.setdefault((theory.label, theory.role), unknown)[place] = theory.value
-    trends = []
-    for (label, role), y in heights.items():
-        y[~np.isfinite(y)] = np.nan
-        trends.append(
-            Trend(label, study.slot, measured.x, y, y, y, np.zeros(len(y), bool), role=role)
-        )
-    return trends
-
-
-def _scaled(slope: Trend, measured: Trend) -> Trend | None:
-    """A slope's height means nothing, so it is made to meet the highest whole measurement."""
-    usable = np.flatnonzero((slope.y > 0) & (measured.y > 0) & ~measured.cut)
-    if len(usable) < 2 or not np.ptp(slope.y[usable]):
-        return None
-    anchor = usable[measured.y[usable].argmax()]
-    y = slope.y * measured.y[anchor] / slope.y[anchor]
-    return slope._replace(label=f"{slope.label} (scaled)", y=y, low=y, high=y)
+def shares(grid: Floats) -> Shares:
+    centred = grid - grid.mean()
+    total = float((centred**2).mean())
+    if not total > 0:
+        return Shares(np.nan, np.nan, np.nan)
+    rows = float((centred.mean(axis=1) ** 2).mean()) / total
+    columns = float((centred.mean(axis=0) ** 2).mean()) / total
+    return Shares(rows, columns, max(0.0, 1 - rows - columns))

@@ -1,115 +1,62 @@
-"""Reward, optimal pulls and regret against the step."""
+"""Bandit agents: their curves, the spread of their regret, or each arm's pulls and bias."""
+
+from collections.abc import Mapping
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
 
-from bandit_tui.bandits.agent import Agent
-from bandit_tui.bandits.problem import Bandit
-from bandit_tui.bandits.theory import lai_robbins
-from bandit_tui.experiments.chart_order import (
-    COMPARE_ARMS,
-    COMPARE_CHARTS,
-    COMPARE_REGRET,
-    COMPARE_SPREAD,
-)
-from bandit_tui.experiments.compare.kind import Compare
-from bandit_tui.experiments.compare.record import Curves, Metric
-from bandit_tui.experiments.results import Results
-from bandit_tui.experiments.terms import chart_title
-from bandit_tui.experiments.view_settings import ViewSettings
-from bandit_tui.figures.arm_results import draw_arm_results
-from bandit_tui.figures.curves import BINS, AgentCurve, draw_curves
-from bandit_tui.figures.on_screen import OnScreen
-from bandit_tui.figures.page import (
-    Keys,
-    Page,
-    charts,
-    drawn_points,
-    legend,
-    plain,
-    runs_key,
-    selected_point,
-    slot_of,
-)
-from bandit_tui.figures.spread import draw_spread
-from bandit_tui.present.framing import Trace, Window, pooled, step_window
+from bandit_tui.experiments.compare.spread import ending_steps
+from bandit_tui.figures.curves import draw_steps
+from bandit_tui.figures.distribution import distribution_height, draw_distribution
+from bandit_tui.figures.page import Keys, Page, charts, colour, legend, mark, panels, wrapped
+from bandit_tui.present.curves import bandit_chart, charted_metrics
+from bandit_tui.present.distributions import regret_distribution
+from bandit_tui.present.numbers import count
+from bandit_tui.present.showing import Showing
 
-CompareResults = Results[Compare, Bandit, Agent, Curves]
+_BINS = 100
+_MOST_NAMES = 12
 
 
-def draw(page: Page, results: CompareResults, screen: OnScreen[Curves]) -> None:
-    kind, settings = results.experiment.kind, screen.settings
-    if settings.chart % COMPARE_CHARTS == COMPARE_SPREAD:
-        draw_spread(page, results)
-        return
-    if settings.chart % COMPARE_CHARTS == COMPARE_ARMS:
-        draw_arm_results(page, results)
-        return
-    window, metrics = step_window(settings, kind.steps), _metrics(settings)
-    references: Keys = []
-    rate = lai_robbins(results.experiment.problem, kind.seed)
-    for metric, axes in zip(metrics, charts(page, len(metrics)), strict=True):
-        curves = _curves(results, settings, metric, window)
-        in_sight = _in_sight(metric, curves, window, rate)
-        per_step, framing = metric != "regret", screen.settings_for(metric)
-        keys = draw_curves(
-            axes,
-            curves,
-            chart_title(metric, results.experiment.problem),
-            window,
-            framing,
-            per_step,
-            in_sight,
-        )
-        if metric == "optimal":
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
-        if metric == "regret" and rate > 0 and not settings.differences:
-            references.append(_lai_robbins(axes, rate, window))
+def draw(page: Page, showing: Showing, fitted: Mapping[str, bool]) -> None:
+    kind = showing.experiment.kind
+    if showing.chart == "spread":
+        chart = regret_distribution(showing)
+        draw_distribution(panels(page, [distribution_height(chart)])[0], chart)
+        if chart.rows[0].remarks:
+            last = count(ending_steps(kind.steps), "step")
+            legend(page, [(mark(""), f"a run ends on its most pulled arm of the last {last}")])
+    elif showing.chart == "pulls":
+        _draw_pulls(page, showing)
+    else:
+        metrics = charted_metrics(showing)
+        if metrics == ["reward", "optimal"]:
+            # A page has room for the third.
+            metrics.append("regret")
+        draw_steps(page, [bandit_chart(showing, m, _BINS) for m in metrics], kind.runs, fitted)
+
+
+def _draw_pulls(page: Page, showing: Showing) -> None:
+    experiment, kind = showing.experiment, showing.experiment.kind
+    found = [(shown, shown.record.endings.arms) for shown in showing.points]
+    first = found[0][1]
+    panels = charts(page, 2 if first.steady else 1)
+    arms, width = np.arange(experiment.problem.size), 0.8 / len(found)
+    keys: Keys = []
+    for place, (shown, agent) in enumerate(found):
+        x, ink = arms - 0.4 + (place + 0.5) * width, colour(shown.slot)
+        panels[0].bar(x, agent.pulls.mean, width, color=ink)
+        if agent.steady:
+            panels[1].errorbar(x, agent.bias, 2 * agent.bias_se, fmt="o", color=ink)
+        keys.append((Line2D([], [], color=ink, linewidth=5), shown.point.label))
+    panels[0].set_ylabel("Mean pulls")
+    panels[0].set_title(f"{count(kind.runs, 'run')}, after {count(kind.steps, 'step')}")
+    if first.steady:
+        panels[1].axhline(0, color="0.4", linewidth=0.8)
+        panels[1].set_ylabel("Bias" if first.heavy_tailed else "Bias ± 2 standard errors")
+    names, named = first.names(experiment.problem), arms[:: -(-len(arms) // _MOST_NAMES)]
+    for axes in panels:
+        axes.set_xticks(named, [wrapped(names[arm], 12) for arm in named])
+        axes.set_xlim(-0.5, len(arms) - 0.5)
         axes.label_outer()
-    legend(page, keys + references + runs_key(page, kind.runs))
-
-
-def _metrics(settings: ViewSettings) -> list[Metric]:
-    chart, zoom = settings.chart % COMPARE_CHARTS, settings.zoom % 3
-    first: Metric = "regret" if chart == COMPARE_REGRET else "reward"
-    if zoom == 1:
-        return [first]
-    if zoom == 2:
-        return ["optimal"]
-    return ["regret", "optimal"] if chart == COMPARE_REGRET else ["reward", "optimal", "regret"]
-
-
-def _curves(
-    results: CompareResults, settings: ViewSettings, metric: Metric, window: Window
-) -> list[AgentCurve]:
-    experiment, curves = results.experiment, []
-    for index in drawn_points(experiment):
-        record, label = results.records[index], experiment.points[index].label
-        band = record.band(metric, pooled(record.steps, window, BINS))
-        trace = Trace(record.steps, record.mean(metric), band)
-        selected = index == selected_point(experiment, settings)
-        curves.append(AgentCurve(label, slot_of(experiment, index), selected, trace))
-    return curves
-
-
-def _in_sight(metric: Metric, curves: list[AgentCurve], window: Window, rate: float) -> list[float]:
-    if metric == "reward":
-        return []
-    if metric == "optimal":
-        return [0, 1]
-    highest = max(np.interp(window.last, curve.trace.x, curve.trace.y) for curve in curves)
-    limit = rate * np.log(window.last)
-    # A rate far above every curve would flatten them.
-    return [0, limit] if limit <= 4 * highest else [0]
-
-
-def _lai_robbins(axes: Axes, rate: float, window: Window) -> tuple[Line2D, str]:
-    """It bounds regret only in the limit, so curves may well lie under it."""
-    x = np.geomspace(max(1, window.first), window.last, 200)
-    (drawn,) = axes.plot(x, rate * np.log(x), ":", color="0.3")
-    words = f"Lai-Robbins rate, {plain(float(f'{rate:.3g}'))} ln t (asymptotic)"
-    if rate * np.log(window.last) > axes.get_ylim()[1]:
-        words += ", which ends above the chart"
-    return drawn, words
+    legend(page, keys)

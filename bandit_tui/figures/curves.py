@@ -1,49 +1,46 @@
 """Curves against the step, framed as they are on screen."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
 
-from bandit_tui.experiments.view_settings import ViewSettings
-from bandit_tui.figures.page import Keys, line, plain_numbers, wrapped
-from bandit_tui.present.framing import Trace, Window, fitted_range, framed, smoothed
-
-# Per-step curves are averaged down to this many points.
-BINS = 100
-
-
-class AgentCurve(NamedTuple):
-    label: str
-    slot: int
-    selected: bool
-    trace: Trace
+from bandit_tui.figures.page import Keys, Page, charts, legend, line, mark, plain_numbers, wrapped
+from bandit_tui.present.charts import StepChart
+from bandit_tui.present.framing import Trace, Window, fitted_range
 
 
-def draw_curves(
-    axes: Axes,
-    curves: Sequence[AgentCurve],
-    title: str,
-    window: Window,
-    settings: ViewSettings,
-    per_step: bool = False,
-    in_sight: Sequence[float] = (),
-) -> Keys:
-    """`per_step` curves are noisy, and are smoothed. Totals are drawn as they are.
+def draw_steps(
+    page: Page, stacked: Sequence[StepChart], runs: int, fitted: Mapping[str, bool]
+) -> None:
+    """`fitted` says which charts the screen chose to fit, where that is left open."""
+    references: Keys = []
+    for chart, axes in zip(stacked, charts(page, len(stacked)), strict=True):
+        fit = fitted.get(chart.upward.label) if chart.fit is None else chart.fit
+        keys = _draw(axes, chart._replace(fit=fit))
+        for name, about, (x, y, _) in chart.references:
+            above = ", which ends above the chart" if y[-1] > axes.get_ylim()[1] else ""
+            references.append(
+                (axes.plot(x, y, ":", color="0.3")[0], f"{name} rate, {about}{above}")
+            )
+        axes.label_outer()
+    if any(axes.collections for axes in page.get_axes()):
+        words = f"mean of {runs:,} runs ± 2 standard errors"
+        references.append((Patch(color="0.85", linewidth=0), words))
+    else:
+        references.append((mark(""), f"mean of {runs:,} runs" if runs > 1 else "one run"))
+    legend(page, keys + references)
 
-    Unless it is fitted to the curves, the vertical axis also reaches the heights `in_sight`.
-    """
-    base = _baseline(curves, settings)
-    traces = framed([curve.trace for curve in curves], window, base.trace if base else None)
-    if base:
-        title += "\n" + wrapped(f"minus {base.label}", 32)
-    if per_step and any(len(trace.x) > BINS for trace in traces):
-        traces = [smoothed(trace, window, BINS) for trace in traces]
-        title += f"\n({_bins(window)})"
-    keys: Keys = []
-    for curve, (x, y, band) in zip(curves, traces, strict=True):
-        keys.append((line(axes, curve.slot, x, y, band, curve.selected), curve.label))
+
+def _draw(axes: Axes, chart: StepChart) -> Keys:
+    (title, low, high, _, is_share), window = chart.upward, chart.window
+    if chart.base:
+        title += "\n" + wrapped(f"minus {chart.base.label}", 32)
+    if chart.bins:
+        title += f"\n({_bins(window, chart.bins)})"
+    keys: Keys = [(line(axes, c.slot, *c.trace, c.selected), c.label) for c in chart.curves]
     axes.set(ylabel=title, xlabel="Step (log scale)" if window.log else "Step")
     if window.log:
         axes.set_xscale("log")
@@ -51,15 +48,13 @@ def draw_curves(
         plain_numbers(axes.xaxis)
     axes.set_xlim(window.first, max(window.last, window.first + 1))
     plain_numbers(axes.yaxis)
-    heights = np.concatenate([[], *(trace.y[np.isfinite(trace.y)] for trace in traces)])
-    if heights.size:
-        heights = np.append(heights, 0 if base else in_sight)
-        whole = (float(heights.min()), float(heights.max()))
-        low, high = _with_bands(
-            traces, *(fitted_range(traces, window, settings.fit, whole) or whole)
-        )
-        if low < high:
-            axes.set_ylim(low - 0.04 * (high - low), high + 0.04 * (high - low))
+    if is_share:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    traces = [curve.trace for curve in chart.curves]
+    fitted = fitted_range(traces, window, chart.fit, (low, high))
+    low, high = _with_bands(traces, *(fitted or (low, high)))
+    if low < high:
+        axes.set_ylim(low - 0.04 * (high - low), high + 0.04 * (high - low))
     return keys
 
 
@@ -73,16 +68,9 @@ def _with_bands(traces: Sequence[Trace], low: float, high: float) -> tuple[float
     return min(edges), max(edges)
 
 
-def _baseline(curves: Sequence[AgentCurve], settings: ViewSettings) -> AgentCurve | None:
-    """The curve that is taken from every other, if differences are shown."""
-    if not settings.differences:
-        return None
-    return next((curve for curve in curves if curve.selected), None)
-
-
-def _bins(window: Window) -> str:
+def _bins(window: Window, bins: int) -> str:
     if window.log:
-        return f"averaged in {BINS} bins"
-    width = (window.last - window.first) / BINS
+        return f"averaged in {bins} bins"
+    width = (window.last - window.first) / bins
     about = "" if width.is_integer() else "about "
     return f"bins of {about}{max(2, round(width)):,} steps"

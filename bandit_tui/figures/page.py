@@ -9,22 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
 from bandit_tui.arrays import Array
 from bandit_tui.errors import printable
-from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.view_settings import ViewSettings
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7F3C8D", "#000000"]
 _DASHES = ["-", "--", "-."]
-TITLES = {
-    "reward": "Average reward",
-    "regret": "Total regret",
-    "total": "Reward gathered",
-}
 # In inches: the width of a paper's text, and the height of a chart.
 WIDTH, CHART = 6.5, 2.3
 
@@ -46,21 +38,6 @@ def charts(page: Page, count: int) -> list[Axes]:
     return panels(page, [CHART] * count if count > 1 else [1.5 * CHART])
 
 
-def drawn_points(experiment: Experiment) -> list[int]:
-    """The points that are not hidden, or all of them if all are."""
-    return experiment.visible_points or list(range(len(experiment.points)))
-
-
-def selected_point(experiment: Experiment, settings: ViewSettings) -> int:
-    """The selected agent's point, or the first that is drawn if that one is hidden."""
-    points = drawn_points(experiment)
-    return next((i for i in points if experiment.points[i].entry == settings.agent - 1), points[0])
-
-
-def slot_of(experiment: Experiment, index: int) -> int:
-    return experiment.entries[experiment.points[index].entry].slot
-
-
 def colour(slot: int) -> str:
     return _COLOURS[slot % len(_COLOURS)]
 
@@ -74,10 +51,6 @@ def wrapped(words: str, width: int) -> str:
     """Users' words on up to three lines, so that they leave room for the chart."""
     lines = textwrap.wrap(printable(words), width, max_lines=3, placeholder="…")
     return "\n".join(as_text(line) for line in lines)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def plain_numbers(axis: Axis) -> None:
@@ -109,16 +82,10 @@ def line(
     return drawn
 
 
-def runs_key(page: Page, runs: int) -> Keys:
-    """How many runs the curves stand for, and what their shading is if they have any."""
-    if not any(axes.collections for axes in page.get_axes()):
-        return [(mark(""), f"mean of {runs:,} runs" if runs > 1 else "one run")]
-    return [(Patch(color="0.85", linewidth=0), f"mean of {runs:,} runs ± 2 standard errors")]
-
-
-def mark(marker: str, ink: str = "black", size: float = 6) -> Line2D:
+def mark(marker: str, ink: str = "black", size: float = 6, hollow: bool = False) -> Line2D:
     """A marker for a legend."""
-    return Line2D([], [], marker=marker, color=ink, linestyle="", markersize=size)
+    fill = "none" if hollow else ink
+    return Line2D([], [], marker=marker, color=ink, linestyle="", markersize=size, mfc=fill)
 
 
 def legend(page: Page, keys: Keys) -> None:

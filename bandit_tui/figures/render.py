@@ -13,11 +13,15 @@ from matplotlib.text import Text
 
 from bandit_tui import data
 from bandit_tui.data import verdict_of
+from bandit_tui.errors import InputError
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.studies import is_study
 from bandit_tui.figures.fonts import OWN_FONT, fonts_for
-from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.figures.page import Page, wrapped
+from bandit_tui.figures.trends import draw_studies
+from bandit_tui.present.numbers import count
+from bandit_tui.present.showing import OnScreen
+from bandit_tui.present.studies import study_charts
 
 
 class Rendered(NamedTuple):
@@ -28,8 +32,16 @@ class Rendered(NamedTuple):
 
 def draw(page: Page, results: Results, screen: OnScreen) -> None:
     """The figure of any kind. A Figure is given the height that it needs; a SubFigure is filled."""
-    name = "study" if is_study(results.experiment) else results.experiment.kind.name
-    import_module(f"bandit_tui.figures.{name}").draw(page, results, screen)
+    experiment, showing = results.experiment, screen.showing(results)
+    kind = experiment.kind
+    if not (kind.takes_axes or is_study(experiment)):
+        import_module(f"bandit_tui.figures.{kind.name}").draw(page, showing, screen.fitted)
+        return
+    is_zoomed = not is_study(experiment) and screen.settings.zoom % 3 > 0
+    if not (stacked := study_charts(showing, featured=is_zoomed)):
+        raise InputError(f"the kind {kind.name} has no measure to draw against a list")
+    is_listed = "runs" in experiment.lists_of("settings")
+    draw_studies(page, stacked, "means" if is_listed else f"mean of {count(kind.runs, 'run')}")
 
 
 def draw_titled(page: Figure, results: Results, screen: OnScreen) -> None:

@@ -15,9 +15,9 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.report import Fields, Row
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.serialize import to_table
-from bandit_tui.figures.on_screen import OnScreen, saved_screen
 from bandit_tui.files.disk import write_bytes
 from bandit_tui.files.experiments import anchored, portable
+from bandit_tui.present.showing import OnScreen, saved_screen
 
 FIGURES = ("png", "svg", "pdf")
 FORMS = ("json", "csv", *FIGURES)

@@ -6,8 +6,8 @@ import warnings
 from matplotlib.figure import Figure
 
 from bandit_tui.experiments.results import Results
-from bandit_tui.figures.on_screen import saved_screen
 from bandit_tui.figures.render import draw_titled, filled, styled
+from bandit_tui.present.showing import saved_screen
 
 
 class ShownFigure(Figure):

@@ -5,29 +5,16 @@ from collections.abc import Sequence
 
 from bandit_tui import data
 from bandit_tui.data import ArmReading, DataVerdict, verdict_of
+from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.report import Fields
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.stats import Estimate
-from bandit_tui.experiments.terms import Terms, terms_for
-from bandit_tui.figures.played import Played
 from bandit_tui.notebook.display import Block, Sentence, Table
 from bandit_tui.present.numbers import fixed, places, with_error
+from bandit_tui.present.showing import Played
+from bandit_tui.present.terms import title_of
 
 MOST_ROWS = 60
-# Keys of the JSON result. One that no agent has makes no column.
-_HEADINGS = {
-    "guarantee": "Guarantee",
-    "reward": "Reward per step",
-    "optimal": "Optimal pulls",
-    "samples": "Samples",
-    "halted": "Halted",
-    "failures": "Failures",
-    "gathered": "Reward gathered",
-    "episode_return": "Return per episode",
-    "regret": "Total regret",
-    "sweeps": "Sweeps",
-    "verdict": "Verdict",
-}
 
 
 def summary(results: Results) -> list[Block]:
@@ -59,7 +46,7 @@ def summary(results: Results) -> list[Block]:
             agent["verdict"] = verdict_words(standing)
     if (gain := experiment.kind.facts(experiment.problem).get("gain")) is not None:
         blocks.append(Sentence(f"The optimal gain is {gain:.4g} reward per step."))
-    blocks += _agents(agents, terms_for(experiment.problem))
+    blocks += _agents(agents, _headings(experiment))
     for claim, judgement in zip(experiment.claims, results.judgements, strict=True):
         line = claim_line(claim, judgement, edited=False)
         blocks.append(Sentence("".join(span.text for span in line).strip()))
@@ -110,10 +97,18 @@ def _arm_row(arm: ArmReading, is_rate: bool) -> list[str]:
     return [arm.name, f"{arm.n:,}", mean, interval]
 
 
-def _agents(agents: Sequence[Fields], terms: Terms) -> list[Block]:
+def _headings(experiment: Experiment) -> dict[str, str]:
+    """By key of the JSON result. One that no agent has makes no column."""
+    measures = [measure for measure in experiment.kind.measures if measure.is_exported]
+    titles = {measure.key: title_of(measure, experiment.problem) for measure in measures}
+    last = {"halted": "Halted", "failures": "Failures", "sweeps": "Sweeps", "verdict": "Verdict"}
+    return {"guarantee": "Guarantee", **titles, **last}
+
+
+def _agents(agents: Sequence[Fields], headings: dict[str, str]) -> list[Block]:
     shown = agents[:MOST_ROWS]
     columns = {"Agent": [str(agent["label"]) for agent in shown]}
-    for key, heading in (_HEADINGS | {"optimal": terms.optimal_pulls}).items():
+    for key, heading in headings.items():
         cells = [_cell(agent, key) for agent in shown]
         if any(cells):
             columns[heading] = cells

@@ -149,6 +149,21 @@ def smoothed(trace: Trace, window: Window, points: int) -> Trace:
     return Trace(means(x), means(y), None if band is None else means(band))
 
 
+def thinned(trace: Trace, window: Window, points: int) -> Trace:
+    """About `points` of its points, with the first and the last."""
+    x, y, band = trace
+    if len(x) <= points:
+        return trace
+    kept = _bin_sizes(x, window, points).cumsum() - 1
+    return Trace(x[kept], y[kept], None if band is None else band[kept])
+
+
+def extent(traces: Sequence[Trace], *also: float) -> tuple[float, float]:
+    heights = np.concatenate([also, *(trace.y for trace in traces)])
+    heights = heights[np.isfinite(heights)]
+    return (float(heights.min()), float(heights.max())) if heights.size else (0.0, 1.0)
+
+
 def fitted_range(
     traces: Sequence[Trace], window: Window, fit: bool | None, whole: tuple[float, float]
 ) -> tuple[float, float] | None:

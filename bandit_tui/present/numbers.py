@@ -1,8 +1,14 @@
 """Numbers as people read them."""
 
 import math
+from typing import NamedTuple, Self
 
+import numpy as np
+
+from bandit_tui.arrays import Floats
+from bandit_tui.experiments.measures import Measure
 from bandit_tui.experiments.stats import two_errors
+from bandit_tui.params import show
 
 # What every band and ± is, where there is no room to spell it out.
 TWO_SE = "± 2 SE"
@@ -48,3 +54,34 @@ def with_error(mean: float, se: float, digits: int = 2) -> str:
 
 def count(value: float, noun: str) -> str:
     return f"{fixed(value, 0)} {noun}{'' if value == 1 else 's'}"
+
+
+def fraction(value: object) -> str:
+    """A value as it is typed, but with small powers of two as 1/4, 1/8 and so on."""
+    if isinstance(value, float) and 0 < value < 0.3 and math.log2(value).is_integer():
+        return f"1/{1 / value:.0f}"
+    return show(value)
+
+
+class Format(NamedTuple):
+    """How one measure's numbers are written. With no `decimals`, they are compact."""
+
+    is_share: bool = False
+    decimals: int | None = None
+
+    @classmethod
+    def of(cls, measure: Measure, values: Floats) -> Self:
+        """With enough digits to tell these values apart."""
+        known = values[np.isfinite(values)]
+        if measure.form == "mean":
+            return cls(decimals=max(2, places(np.ptp(known), 2)) if known.size else 2)
+        return cls(is_share=True, decimals=1) if measure.form == "share" else cls()
+
+    def __call__(self, value: float) -> str:
+        if not math.isfinite(value):
+            return "–"
+        if self.decimals is None:
+            return compact(value)
+        if self.is_share:
+            return f"{value:.{self.decimals}%}"
+        return fixed(value, self.decimals)

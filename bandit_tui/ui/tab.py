@@ -18,7 +18,7 @@ from bandit_tui.ui.forms import Field, agent_form, problem_form, settings_form
 from bandit_tui.views.arms.panel import ArmsPanel
 from bandit_tui.views.catalog import view_for
 from bandit_tui.views.compare.inspection import InspectView
-from bandit_tui.views.study.view import StudyView
+from bandit_tui.views.study import StudyView
 from bandit_tui.views.view import View
 
 SECONDS = 6.0

@@ -5,7 +5,7 @@ from importlib import import_module
 from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.studies import is_study
-from bandit_tui.views.study.view import StudyView
+from bandit_tui.views.study import StudyView
 from bandit_tui.views.view import View
 
 VIEWS: dict[str, type[View]] = {

@@ -7,16 +7,17 @@ from typing import Any, ClassVar, Generic, NamedTuple
 
 from typing_extensions import TypeVar
 
-from bandit_tui.arrays import Array
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.components import Component
 from bandit_tui.experiments.experiment import Experiment, Point
 from bandit_tui.experiments.kind import A, Job, Kind, P, R
 from bandit_tui.experiments.results import Results
+from bandit_tui.experiments.saved_view import chart_names, chart_of
 from bandit_tui.experiments.view_settings import ViewSettings
 from bandit_tui.present.framing import Window
+from bandit_tui.present.showing import Showing, Shown
 from bandit_tui.views.charts.axes import SteadyAxes
-from bandit_tui.views.charts.chart import Look, Series
+from bandit_tui.views.charts.chart import Look
 from bandit_tui.views.clicks import SelectAgent, Touch
 from bandit_tui.views.text import Line, Span
 from bandit_tui.views.themes import glyph, ink
@@ -52,12 +53,6 @@ class VisibleAgent(NamedTuple, Generic[K, P, A, R]):
         text = f"{glyph(self.slot)} {label or self.point.label}"
         return [Span(text, style, SelectAgent(self.point.entry))]
 
-    def series(self, x: Array, y: Array, band: Array | None = None) -> Series:
-        """Its curve. Only the selected agent shows its band."""
-        if not self.selected:
-            band = None
-        return Series(x, y, f"{ink(self.slot)} bold", glyph(self.slot), band, self.selected)
-
     def waiting(self) -> Line:
         """What stands in for results that are not there."""
         return [Span("failed", "bad") if self.outcome.error else Span("computing…", "faint")]
@@ -75,6 +70,13 @@ class ViewContext(NamedTuple, Generic[K, P, A, R]):
 
     def visible(self) -> list[VisibleAgent[K, P, A, R]]:
         return list(_visible(self.experiment, tuple(self.outcomes.values()), self.selected))
+
+    def showing(self, settings: ViewSettings, step: int | None = None) -> Showing:
+        points = [
+            Shown(item.point, item.slot, item.selected, item.record, item.outcome.done)
+            for item in self.visible()
+        ]
+        return Showing(self.experiment, points, settings, step=step)
 
     def records(self) -> dict[Job, R]:
         """Of the jobs that are done."""
@@ -112,8 +114,7 @@ class Stretch(NamedTuple):
 class View(ABC, Generic[K, P, A, R]):
     """Draws one kind of experiment, and remembers how the viewer has arranged it."""
 
-    # How many states the metric and zoom keys go through.
-    metrics = 1
+    # How many states the zoom key goes through.
     zooms = 1
     frames_per_second = 15
     # Whether the clock moves the playhead, or it simply stands at the frontier.
@@ -131,13 +132,14 @@ class View(ABC, Generic[K, P, A, R]):
         """Change some of its settings."""
         self.settings = self.settings.edit(**changes)
 
-    @property
-    def metric(self) -> int:
-        return self.settings.chart % self.metrics
+    def chart(self, experiment: Experiment[K, P, A]) -> str:
+        return chart_of(experiment, self.settings)
 
     def next_metric(self, experiment: Experiment[K, P, A]) -> None:
         """Act on the metric key."""
-        self.arrange(chart=(self.metric + 1) % self.metrics)
+        names = chart_names(experiment)
+        place = names.index(self.chart(experiment)) + 1
+        self.arrange(chart=names[place] if place < len(names) else None)
 
     @property
     def zoom(self) -> int:

@@ -13,8 +13,8 @@ from matplotlib.text import Text
 import bandit_tui
 from bandit_tui.experiments.view_settings import ViewSettings
 from bandit_tui.figures.fonts import fonts_for
-from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.figures.render import draw
+from bandit_tui.present.showing import OnScreen
 
 
 @cache

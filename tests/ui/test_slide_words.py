@@ -8,10 +8,10 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.changes import Place, beyond_the_exercise
 from bandit_tui.experiments.serialize import from_table, to_table
 from bandit_tui.experiments.try_plan import ACTION_NAMES
-from bandit_tui.figures.on_screen import saved_screen
 from bandit_tui.files import home
 from bandit_tui.files.experiments import load, parse
 from bandit_tui.files.home import Recent
+from bandit_tui.present.showing import saved_screen
 from bandit_tui.ui.actions import ACTIONS
 from bandit_tui.ui.slide_words import for_saving, words_of
 from tests.helpers import User, app_state

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from bandit_tui.experiments.measures import REGRET, Reading, Theory
 from bandit_tui.experiments.studies import Finding, Study, trends_of
 from bandit_tui.figures import render
-from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.present.numbers import compact
+from bandit_tui.present.showing import OnScreen
 from bandit_tui.work.pools import Pool
 from bandit_tui.work.runner import finish
 from tests.helpers import User, agents, experiment

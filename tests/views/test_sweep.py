@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandit_tui.experiments.sweep.shares import shares
+from bandit_tui.experiments.studies import shares
 from bandit_tui.files import experiments
 from tests.helpers import User, agents, experiment
 

@@ -7,16 +7,16 @@ from bandit_tui.bandits import agents, problems
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.experiments.claims import Claim
+from bandit_tui.experiments.compare.measures import MEASURES, bandit_theory
 from bandit_tui.experiments.compare.record import METRICS, Curves
 from bandit_tui.experiments.compare.report import CompareReport
 from bandit_tui.experiments.compare.settings import BanditKind
 from bandit_tui.experiments.compare.task import CompareTask
-from bandit_tui.experiments.compare.theory import bandit_theory
 from bandit_tui.experiments.compare.timeline import Timeline
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job, import_all
 from bandit_tui.experiments.margins import RunValues
-from bandit_tui.experiments.measures import OPTIMAL, REGRET, REWARD, Measure, Reading, Theory
+from bandit_tui.experiments.measures import Measure, Theory
 from bandit_tui.experiments.verdicts import Standing, standings
 
 import_all(agents, problems)
@@ -27,7 +27,10 @@ class Compare(BanditKind[Curves], name="compare"):
 
     short: ClassVar[str] = "Compare"
     tab: ClassVar[int] = 1
-    measures: ClassVar[tuple[str, ...]] = METRICS
+    measures: ClassVar[Sequence[Measure]] = MEASURES
+    claimable: ClassVar[tuple[str, ...]] = METRICS
+    # Reward moves with the problem itself, while regret shows what the agent lost.
+    studied_by: ClassVar[str] = "regret"
     agents_per_task: ClassVar[int] = 4
     # The most points that a curve may have, if it is coarse.
     bins: ClassVar[int | None] = None
@@ -71,20 +74,11 @@ class Compare(BanditKind[Curves], name="compare"):
             return None
         return record.run_values(claim.measure, step, self.scored_after(step))
 
-    def plotted(self, problem: Bandit, agent: Agent) -> tuple[Measure, ...]:
-        return REWARD, OPTIMAL, REGRET
-
-    def reading(
-        self, measure: Measure, problem: Bandit, agent: Agent, record: Curves
-    ) -> Reading | None:
-        if record.endings is None or measure.key not in METRICS:
-            return None
-        return record.reading(measure.key)
-
-    def theory(
-        self, measure: Measure, problem: Bandit, agent: Agent, record: Curves
-    ) -> list[Theory]:
+    def theory(self, measure: str, problem: Bandit, agent: Agent, record: Curves) -> list[Theory]:
         return bandit_theory(measure, problem, agent, self.steps, self.seed, self.feedback)
+
+    def charts(self, experiment: Experiment[Self, Bandit, Agent]) -> tuple[str, ...]:
+        return "reward", "regret", "spread", "pulls"
 
     def ranking(
         self, experiment: Experiment[Self, Bandit, Agent], records: Sequence[Curves]

@@ -10,7 +10,6 @@ from bandit_tui.arrays import Array, Floats, Ints
 from bandit_tui.experiments.compare.spread import Endings
 from bandit_tui.experiments.compare.timeline import Timeline
 from bandit_tui.experiments.margins import KEPT_RUNS, RunValues, margin
-from bandit_tui.experiments.measures import Reading
 from bandit_tui.experiments.stats import Estimate, Moments
 
 Metric = Literal["reward", "optimal", "regret"]
@@ -157,18 +156,17 @@ class Curves:
             rates = (rates * end - self._running[first, :2] * start) / (end - start)
         return Rates(*rates.tolist())
 
-    def score(self, step: int) -> Score:
-        """Over steps 1 to `step`, with the errors of the last checkpoint passed."""
+    def score(self, step: int, after: int = 0) -> Score:
+        """Up to `step`, with the errors of the last checkpoint passed. Past `after` it has none."""
+        if after >= self.steps[0]:
+            regret = self.score(step).regret.mean - self.score(after).regret.mean
+            return Score(*(Estimate(mean, np.nan) for mean in (*self.rates(after, step), regret)))
         row = self._checkpoint(step)
         passed = int(self.timeline.checkpoints[row])
         per = np.array([passed, passed, 1])
         means = self.totals.mean[row] / per if passed == step else self._running[self._point(step)]
         errors = self.totals.se[row] / per if row >= 0 else np.full(3, np.nan)
         return Score(*map(Estimate, means.tolist(), errors.tolist()))
-
-    def reading(self, metric: Metric) -> Reading:
-        """Over all the steps."""
-        return Reading.around(*self.score(self.reached).of(metric))
 
     def run_values(self, metric: str, step: int, after: int = 0) -> RunValues:
         """A metric in each run, between the last checkpoints passed at `after` and at `step`.

@@ -23,7 +23,7 @@ class CompareReport(Report):
     def fields(self) -> Fields:
         curves = self.curves
         means: Fields = {metric: curves.mean(metric) for metric in METRICS}
-        fields: Fields = self.score._asdict()
+        fields: Fields = {}
         if curves.endings:
             fields["spread"] = curves.endings.spread.summary()
             fields["ends_wrong"] = curves.endings.ends_wrong

@@ -9,7 +9,7 @@ from bandit_tui.errors import InputError, at
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.halting import Halting
-from bandit_tui.experiments.kind import import_all
+from bandit_tui.experiments.kind import Job, import_all
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.mdp.defaults import (
     USUAL_SECONDS,
@@ -18,26 +18,15 @@ from bandit_tui.experiments.mdp.defaults import (
     usual_objective,
     usual_runs,
 )
+from bandit_tui.experiments.mdp.measures import MEASURES, WALKED, survey_slopes
 from bandit_tui.experiments.mdp.record import MdpFrame, MdpRecord, MdpRuns
 from bandit_tui.experiments.mdp.report import LearnerReport, PlannerReport
 from bandit_tui.experiments.mdp.task import MdpTask
-from bandit_tui.experiments.mdp.theory import survey_slopes
-from bandit_tui.experiments.measures import (
-    EPISODE_RETURN,
-    FAILURES,
-    GATHERED,
-    LOSS,
-    REGRET,
-    SAMPLES,
-    Measure,
-    Theory,
-    finite,
-)
+from bandit_tui.experiments.measures import Measure, Theory, finite
 from bandit_tui.experiments.report import Fields, Report
 from bandit_tui.experiments.verdicts import Standing, standings
 from bandit_tui.mdp import learners, worlds
 from bandit_tui.mdp.known_states import KnownStates
-from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.method import Batch, MdpMethod, Setting, refuse_endless
 from bandit_tui.mdp.model import AVERAGE, Objective
 from bandit_tui.mdp.planner import Planner
@@ -56,7 +45,8 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
     tab: ClassVar[int] = 4
     agent_type: ClassVar[type[Component]] = MdpMethod
     problem_type: ClassVar[type[Component]] = World
-    measures: ClassVar[tuple[str, ...]] = ("samples", "gathered", "regret", "episode_return")
+    measures: ClassVar[Sequence[Measure]] = MEASURES
+    claimable: ClassVar[tuple[str, ...]] = ("samples", "gathered", "regret", "episode_return")
     default_problem: ClassVar[Mapping[str, object]] = {"type": "riverswim"}
     exclusive: ClassVar[tuple[str, ...]] = ("horizon", "gamma", "average")
 
@@ -254,34 +244,18 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
             return super().claimed_values(claim, problem, agent, record)
         return self.run_values(claim.measure, problem, agent, record.all_runs)
 
-    def plotted(self, problem: World, agent: MdpMethod) -> tuple[Measure, ...]:
-        if isinstance(agent, Planner):
-            return (LOSS,)
-        if not problem.known:
-            return (SAMPLES,)
-        if not isinstance(agent, Learner):
-            return SAMPLES, LOSS, FAILURES
-        walked = (GATHERED, REGRET, EPISODE_RETURN) if self.episodic else (GATHERED, REGRET)
-        if agent.halts:
-            return SAMPLES, LOSS, FAILURES, *walked
-        return *walked, LOSS, FAILURES
-
-    def measured(
-        self, measure: Measure, problem: World, agent: MdpMethod, runs: MdpRuns
-    ) -> Array | None:
-        if measure in (SAMPLES, LOSS):
-            return super().measured(measure, problem, agent, runs)
-        values = self.run_values(measure.key, problem, agent, runs)
-        return values.first if values else None
+    def measures_for(self, job: Job[Self, World, MdpMethod]) -> list[Measure]:
+        own = super().measures_for(job)
+        return sorted(own, key=lambda measure: (measure in WALKED) == job.agent.halts)
 
     def theory(
-        self, measure: Measure, problem: World, agent: MdpMethod, record: MdpRecord
+        self, measure: str, problem: World, agent: MdpMethod, record: MdpRecord
     ) -> list[Theory]:
         known = super().theory(measure, problem, agent, record)
         setting = self.setting(problem, agent)
-        if measure == SAMPLES and agent.halts and self.guarantee(problem, agent) == "proven":
+        if measure == "samples" and agent.halts and self.guarantee(problem, agent) == "proven":
             known += survey_slopes(agent, setting)
-        if measure == LOSS and isinstance(agent, KnownStates) and agent.halt and agent.m:
+        if measure == "loss" and isinstance(agent, KnownStates) and agent.halt and agent.m:
             certified = agent.certified_loss(problem, setting)
             known.append(Theory("the loss that halting certifies", certified, "upper"))
         return finite(known)
@@ -292,6 +266,15 @@ class MdpKind(Halting[World, MdpMethod, MdpRuns, MdpFrame], name="mdp"):
     def racing(self, experiment: Experiment) -> bool:
         """Whether the methods are there to be compared by reward, since none of them halts."""
         return only_learn([entry.agent for entry in experiment.entries])
+
+    def charts(self, experiment: Experiment[Self, World, MdpMethod]) -> tuple[str, ...]:
+        if not experiment.problem.known:
+            return ("run",)
+        if self.racing(experiment):
+            return "reward", "run", "regret"
+        if any(entry.agent.halts for entry in experiment.entries):
+            return "run", "reward", "samples"
+        return "run", "reward", "regret"
 
     def gain(self, world: World) -> float | None:
         """The best long-run reward per step, if that is the objective."""

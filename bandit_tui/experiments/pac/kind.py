@@ -14,9 +14,9 @@ from bandit_tui.bandits.rewards import HeavyTailed
 from bandit_tui.components import Component
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.halting import Halting
+from bandit_tui.experiments.halting import FAILURES, LOSS, SAMPLES, Halting
 from bandit_tui.experiments.kind import import_all
-from bandit_tui.experiments.measures import SAMPLES, Measure, Theory, finite
+from bandit_tui.experiments.measures import Measure, Theory, finite
 from bandit_tui.experiments.pac.record import PacFrame, PacRecord, PacRuns
 from bandit_tui.experiments.pac.report import PacReport
 from bandit_tui.experiments.pac.task import PacTask
@@ -35,7 +35,8 @@ class Pac(Halting[Bandit, Method, PacRuns, PacFrame], name="pac"):
     tab: ClassVar[int] = 3
     agent_type: ClassVar[type[Component]] = Method
     problem_type: ClassVar[type[Component]] = Bandit
-    measures: ClassVar[tuple[str, ...]] = ("samples",)
+    measures: ClassVar[Sequence[Measure]] = [SAMPLES, FAILURES, LOSS]
+    claimable: ClassVar[tuple[str, ...]] = ("samples",)
     default_problem: ClassVar[Mapping[str, object]] = {
         "type": "bernoulli",
         "means": np.linspace(0.1, 0.9, 10).tolist(),
@@ -97,11 +98,11 @@ class Pac(Halting[Bandit, Method, PacRuns, PacFrame], name="pac"):
         return runs.stopped > 0 and agent.guarantee != "none"
 
     def theory(
-        self, measure: Measure, problem: Bandit, agent: Method, record: PacRecord
+        self, measure: str, problem: Bandit, agent: Method, record: PacRecord
     ) -> list[Theory]:
         known = super().theory(measure, problem, agent, record)
         # The lower bounds are for methods that keep to delta.
-        if measure != SAMPLES or agent.guarantee == "none":
+        if measure != "samples" or agent.guarantee == "none":
             return known
         if record.finished:
             least = float(record.finished.lower_bound.mean())
@@ -113,6 +114,9 @@ class Pac(Halting[Bandit, Method, PacRuns, PacFrame], name="pac"):
             )
             known.append(Theory("slope of the survey's Θ(n ln(1/δ)/ε²)", order, "slope"))
         return finite(known)
+
+    def charts(self, experiment: Experiment[Self, Bandit, Method]) -> tuple[str, ...]:
+        return "run", "samples", "epsilon", "delta", "arms"
 
     def remarks(self, problem: Bandit, agent: Method, runs: PacRuns) -> list[str]:
         remarks = []

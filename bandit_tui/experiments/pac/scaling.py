@@ -1,8 +1,6 @@
 """A method's job along an axis of epsilon, delta or the number of arms."""
 
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal, get_args
 
 import numpy as np
 
@@ -12,20 +10,16 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.axes import ParamAxis, expand
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.pac.kind import Pac
-from bandit_tui.experiments.pac.record import PacRecord
-from bandit_tui.experiments.trends import Trend
 from bandit_tui.pac.method import Method
-from bandit_tui.pac.schedule import FixedBudget
 
-Variable = Literal["epsilon", "delta", "arms"]
-VARIABLES: tuple[Variable, ...] = get_args(Variable)
+VARIABLES = ("epsilon", "delta", "arms")
 RUNS = 40
 _ARMS = (2, 5, 10, 20, 50, 100)
 
 PacJob = Job[Pac, Bandit, Method]
 
 
-def _axis(job: PacJob, variable: Variable) -> ParamAxis:
+def _axis(job: PacJob, variable: str) -> ParamAxis:
     problem = job.problem
     if variable == "epsilon":
         centre = job.kind.epsilon or 0.1 * problem.rewards.span or 0.1
@@ -46,7 +40,7 @@ def _stretched(means: tuple[float, ...], arms: int) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=256)
-def neighbours(job: PacJob, variable: Variable) -> dict[float, PacJob]:
+def neighbours(job: PacJob, variable: str) -> dict[float, PacJob]:
     """The job at several values of `variable`, leaving out those that it refuses."""
     job = job._replace(kind=job.kind.edit(runs=min(job.kind.runs, RUNS)))
     axis, jobs = _axis(job, variable), {}
@@ -59,17 +53,3 @@ def neighbours(job: PacJob, variable: Variable) -> dict[float, PacJob]:
         places = {"epsilon": moved.kind.epsilon, "delta": moved.kind.delta}
         jobs[places.get(variable, moved.problem.size)] = moved
     return jobs
-
-
-def scaling_trend(
-    label: str, slot: int, jobs: Mapping[float, PacJob], records: Mapping[Job, PacRecord]
-) -> Trend:
-    """The samples to halt at each of a job's `neighbours` that has a record."""
-    x = sorted(jobs)
-    samples, cut = np.full(len(x), np.nan), np.zeros(len(x), bool)
-    for place, job in enumerate(jobs[value] for value in x):
-        if job in records:
-            runs = records[job].all_runs
-            samples[place] = max(1, runs.mean_samples.mean)
-            cut[place] = bool(runs.stopped) and not isinstance(job.agent, FixedBudget)
-    return Trend(label, slot, np.array(x, float), samples, samples, samples, cut)

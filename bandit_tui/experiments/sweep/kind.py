@@ -1,16 +1,40 @@
 """Parameter studies: every setting of every agent, on shared luck."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
 
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.experiments.compare.kind import Compare
-from bandit_tui.experiments.compare.record import Curves, Rates
+from bandit_tui.experiments.compare.record import METRICS, Curves, Rates
+from bandit_tui.experiments.compare.report import CompareReport
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.sweep.report import SweepReport
+from bandit_tui.experiments.report import Fields, Row
 from bandit_tui.experiments.verdicts import Standing
 from bandit_tui.params import param
+
+
+@dataclass(frozen=True)
+class SweepReport(CompareReport):
+    # The label of the entry that it comes from.
+    family: str
+    params: Mapping[str, object]
+
+    @property
+    def latest(self) -> Rates:
+        """Over the later half of the steps."""
+        return self.curves.rates(self.curves.reached // 2, self.curves.reached)
+
+    def fields(self) -> Fields:
+        return super().fields() | {"family": self.family, "latest": self.latest._asdict()}
+
+    def csv_rows(self) -> Iterator[Row]:
+        row: Row = {"family": self.family, **self.params}
+        for metric, estimate in zip(METRICS, self.score, strict=True):
+            row[metric], row[f"{metric}_se"] = estimate
+        row["latest_reward"], row["latest_optimal"] = self.latest
+        yield row
 
 
 class Sweep(Compare, name="sweep"):
@@ -30,16 +54,6 @@ class Sweep(Compare, name="sweep"):
 
     def scored_after(self, step: int) -> int:
         return step // 2 if self.score == "latest" else 0
-
-    def scores(self, record: Curves, step: int) -> Rates:
-        """As of `step`."""
-        return record.rates(self.scored_after(step), step)
-
-    def regret(self, record: Curves, step: int) -> float:
-        """The total over the steps that are scored as of `step`."""
-        after = self.scored_after(step)
-        before = record.score(after).regret.mean if after >= record.steps[0] else 0.0
-        return record.score(step).regret.mean - before
 
     def ranking(
         self, experiment: Experiment[Self, Bandit, Agent], records: Sequence[Curves]

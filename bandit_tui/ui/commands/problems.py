@@ -24,7 +24,7 @@ from bandit_tui.views.clicks import Touch
 from bandit_tui.views.mdp.drawing import BLANK, DrawingView
 from bandit_tui.views.mdp.pictures.colours import meanings
 from bandit_tui.views.mdp.view import MdpView
-from bandit_tui.views.study.view import StudyView
+from bandit_tui.views.study import StudyView
 from bandit_tui.views.text import Line, wrap
 from bandit_tui.views.view import ProblemChanges
 

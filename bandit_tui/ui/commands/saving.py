@@ -15,13 +15,13 @@ from bandit_tui.decks.merging import Answers, Conflict
 from bandit_tui.decks.model import Deck
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.shorthand import command_line
-from bandit_tui.figures.on_screen import OnScreen
 from bandit_tui.files import experiments, exports
 from bandit_tui.files.data import seen_from
 from bandit_tui.files.disk import check_destination, expand
 from bandit_tui.files.exports import Exported, inputs_of
 from bandit_tui.present.numbers import count
 from bandit_tui.ui import deck_files
+from bandit_tui.present.showing import OnScreen
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.data_files import DataChange
 from bandit_tui.ui.dialogs import Menu, Option, Page, Prompt, complete_path

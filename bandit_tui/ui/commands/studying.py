@@ -16,7 +16,7 @@ from bandit_tui.ui.actions import action
 from bandit_tui.ui.forms import Field
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import PaneId
-from bandit_tui.views.study.view import StudyView
+from bandit_tui.views.study import StudyView
 from bandit_tui.views.sweep.view import Family, SweepView
 
 

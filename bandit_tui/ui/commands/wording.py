@@ -202,7 +202,7 @@ class _ClaimDraft:
         self._choose("Which agent is it about?", "agent", numbers, self._ask_measure)
 
     def _ask_measure(self, agent: str) -> None:
-        measures: dict[str, object] = {name: name for name in self.experiment.kind.measures}
+        measures: dict[str, object] = {name: name for name in self.experiment.kind.claimable}
         then = partial(self._ask_direction, agent)
         self._choose("What is compared?", "measure", measures, then)
 

@@ -9,8 +9,8 @@ from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.rewards import Bounded, HeavyTailed
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.terms import terms_for
 from bandit_tui.present.numbers import fixed, places
+from bandit_tui.present.terms import terms_for
 from bandit_tui.views.arms.bandit import check_shown, means_of, rewards_of, why_fixed
 from bandit_tui.views.charts.axes import Axis, across
 from bandit_tui.views.charts.ruler import ruler

@@ -46,8 +46,8 @@ class AuditView(View[H, P, A, RunResults[U, S]], Generic[H, P, A, U, S]):
 
     def show_world(self, context: AuditContext[H, P, A, U, S]) -> bool:
         """Turn to the chart that plays the open run. Returns whether another was in its place."""
-        turned = self.metric != 0
-        self.arrange(chart=0)
+        turned = self.chart(context.experiment) != "run"
+        self.arrange(chart="run")
         return turned
 
     def extra_jobs(self, experiment: Experiment[H, P, A], selected: int) -> list[Job]:

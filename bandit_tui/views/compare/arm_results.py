@@ -4,8 +4,8 @@ import math
 
 from bandit_tui.experiments.compare.arm_results import ArmResults
 from bandit_tui.experiments.stats import two_errors
-from bandit_tui.experiments.terms import terms_for
 from bandit_tui.present.numbers import count, fixed, places
+from bandit_tui.present.terms import terms_for
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.compare.stepped import BanditContext, VisibleBanditAgent
 from bandit_tui.views.table import table

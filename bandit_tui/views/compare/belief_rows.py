@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.experiments.terms import Terms
+from bandit_tui.present.terms import Terms
 from bandit_tui.views.charts.arms import Track, visible_arms
 from bandit_tui.views.charts.ruler import ruler
 from bandit_tui.views.compare.beliefs import Column, Legend, Picture

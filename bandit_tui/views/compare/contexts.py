@@ -7,8 +7,8 @@ from bandit_tui.bandits.beliefs import Predictions
 from bandit_tui.bandits.problem import ContextualBandit
 from bandit_tui.bandits.problems.classes import Classes
 from bandit_tui.experiments.compare.inspection import Pull
-from bandit_tui.experiments.terms import terms_for
 from bandit_tui.present.numbers import fixed
+from bandit_tui.present.terms import terms_for
 from bandit_tui.views.charts.arms import visible_arms
 from bandit_tui.views.compare.belief_rows import arm_rows
 from bandit_tui.views.compare.beliefs import Picture

@@ -12,8 +12,8 @@ from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.compare.record import Curves
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
-from bandit_tui.experiments.terms import terms_for
 from bandit_tui.present.numbers import compact, count, fixed
+from bandit_tui.present.terms import terms_for
 from bandit_tui.views.charts.axes import across
 from bandit_tui.views.charts.chart import Panel, Series, charts, plot_width
 from bandit_tui.views.clicks import Pick

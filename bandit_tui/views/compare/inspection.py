@@ -10,8 +10,8 @@ from bandit_tui.experiments.compare.kind import Compare
 from bandit_tui.experiments.compare.record import Curves
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
-from bandit_tui.experiments.terms import terms_for
 from bandit_tui.present.numbers import compact, count
+from bandit_tui.present.terms import terms_for
 from bandit_tui.views.clicks import RunAction
 from bandit_tui.views.compare.belief_rows import arm_rows
 from bandit_tui.views.compare.beliefs import picture_of

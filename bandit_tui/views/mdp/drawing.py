@@ -58,7 +58,6 @@ def _changes(before: list[str], after: list[str]) -> ProblemChanges | None:
 
 
 class DrawingView(MdpView):
-    metrics = 1
     paced = False
     keys: ClassVar[dict[str, str]] = {
         "←↑↓→": "move",

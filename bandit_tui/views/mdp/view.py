@@ -1,19 +1,19 @@
 """The MDP display: a map of the world and the values closing in, over the audit of all runs."""
 
-from bandit_tui.experiments.chart_order import MDP_CHARTS, mdp_chart
-from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.mdp.kind import MdpKind
-from bandit_tui.experiments.mdp.record import Curve, MdpFrame, MdpRuns
+from bandit_tui.experiments.mdp.record import MdpFrame, MdpRuns
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.world import World
+from bandit_tui.present.curves import walk_charts, walk_window
+from bandit_tui.present.distributions import halting_only, samples_distribution
 from bandit_tui.present.numbers import fixed
-from bandit_tui.views.audit.spread import Spread, spread_chart
+from bandit_tui.views.audit.spread import spread_chart
 from bandit_tui.views.audit.view import AuditView
+from bandit_tui.views.charts.steps import StepPanels
 from bandit_tui.views.leaderboard import Leaderboard
 from bandit_tui.views.mdp.layout import chart_panel, run_panel, world_panel
 from bandit_tui.views.mdp.moment import scene_of
 from bandit_tui.views.mdp.pictures.scene import Scene
-from bandit_tui.views.mdp.race import race_chart, race_window
 from bandit_tui.views.mdp.table import audit_with_returns, log_board, race_board
 from bandit_tui.views.mdp.values import has_values
 from bandit_tui.views.mdp.watched import MdpContext, Watched
@@ -22,7 +22,6 @@ from bandit_tui.views.view import Stretch
 
 
 class MdpView(AuditView[MdpKind, World, MdpMethod, MdpRuns, MdpFrame]):
-    metrics = MDP_CHARTS
     zooms = 3
     guide = (
         "The picture shows the selected method's open run: the agent ●, its trail, and the action "
@@ -32,17 +31,6 @@ class MdpView(AuditView[MdpKind, World, MdpMethod, MdpRuns, MdpFrame]):
         "are on a scale where rewards run from 0 to 1. The metric key shows reward and regret, "
         "and samples to halt. Episode return is the mean over the later half of a run."
     )
-
-    def _arrangement(self, experiment: Experiment[MdpKind, World, MdpMethod]) -> str:
-        return mdp_chart(experiment, self.metric)
-
-    def show_world(self, context: MdpContext) -> bool:
-        """Turn to the world's picture. Returns whether another chart was in its place."""
-        experiment = context.experiment
-        if self._arrangement(experiment) == "run":
-            return False
-        self.arrange(chart=1 if experiment.kind.racing(experiment) else 0)
-        return True
 
     def clock(self, context: MdpContext) -> str:
         if (stretch := self.stretch(context)) and not stretch.window.whole:
@@ -59,7 +47,7 @@ class MdpView(AuditView[MdpKind, World, MdpMethod, MdpRuns, MdpFrame]):
     def _steps_in(self, context: MdpContext, index: int) -> int:
         """The steps that can be shown between a frame and the next. A leap counts as one."""
         frames = self.frames(context)
-        if self._arrangement(context.experiment) != "run" or not 0 <= index < len(frames) - 1:
+        if self.chart(context.experiment) != "run" or not 0 <= index < len(frames) - 1:
             return 1
         trail = frames[index + 1].now.trail
         return 1 if trail is None else max(1, len(trail))
@@ -72,7 +60,7 @@ class MdpView(AuditView[MdpKind, World, MdpMethod, MdpRuns, MdpFrame]):
         return min(int(past * steps + 1e-6), steps - 1)
 
     def step_length(self, context: MdpContext) -> float | None:
-        if self._arrangement(context.experiment) != "run":
+        if self.chart(context.experiment) != "run":
             return None
         gaps = max(1, len(self.frames(context)) - 1)
         return 1 / (gaps * self._steps_in(context, self.index(context)))
@@ -105,19 +93,19 @@ class MdpView(AuditView[MdpKind, World, MdpMethod, MdpRuns, MdpFrame]):
         return audit_with_returns(context, wide)
 
     def draw(self, context: MdpContext, width: int, height: int) -> list[Line]:
-        arrangement = self._arrangement(context.experiment)
-        if arrangement == "run" and self.zoom:
+        chart = self.chart(context.experiment)
+        if chart == "run" and self.zoom:
             return self._run(context, width, height)
         table = self.table(context, width, height)
         height -= len(table)
-        if arrangement == "samples":
-            lines = _samples(context, width, height)
-        elif arrangement == "run":
+        if chart == "samples":
+            samples = samples_distribution(halting_only(context.showing(self.settings)))
+            halting = [item for item in context.visible() if item.agent.halts]
+            lines = spread_chart(samples, halting[: max(1, height - 2)], width, height - 2)
+        elif chart == "run":
             lines = self._run(context, width, height)
-        elif arrangement == "regret":
-            lines = self._race(context, ("regret",), width, height)
         else:
-            lines = self._race(context, ("total", "regret"), width, height)
+            lines = self._race(context, width, height)
         return block(lines, width, max(0, height)) + table
 
     def _run(self, context: MdpContext, width: int, height: int) -> list[Line]:
@@ -133,30 +121,25 @@ class MdpView(AuditView[MdpKind, World, MdpMethod, MdpRuns, MdpFrame]):
             return chart_panel(scene, title, width, height)
         return world_panel(scene, title, width, height)
 
-    def _race(
-        self, context: MdpContext, curves: tuple[Curve, ...], width: int, height: int
-    ) -> list[Line]:
-        stretch = self.stretch(context)
+    def _race(self, context: MdpContext, width: int, height: int) -> list[Line]:
+        stretch, shown = self.stretch(context), walk_charts(context.showing(self.settings))
         upto = stretch.step if stretch and context.position < 1 else None
-        return race_chart(context, curves, self.axes, self.settings, upto, width, height)
+        legend = "in the world's own units"
+        if any(curve.is_provisional for curve in shown[0].curves):
+            legend = "·· first run, until more are in"
+        panels = StepPanels(self.axes, len(context.visible()), width, height, len(shown))
+        for chart in shown:
+            panels.add(chart, [] if panels.panels else [Span(legend, "muted")])
+        return panels.draw(context.look, upto)
 
     def stretch(self, context: MdpContext) -> Stretch | None:
-        if self._arrangement(context.experiment) not in ("reward", "regret"):
+        if self.chart(context.experiment) not in ("reward", "regret"):
             return None
-        window, frames = race_window(context, self.settings), self.frames(context)
+        window, frames = walk_window(context.showing(self.settings)), self.frames(context)
         step = window.step_at(context.position)
         if window.whole and frames and context.position < 1:
             step = frames[self.index(context)].samples
         return Stretch(window, step, bool(self.settings.fit))
-
-
-def _samples(context: MdpContext, width: int, height: int) -> list[Line]:
-    spreads = [
-        Spread(item, item.record.finished if item.record else None)
-        for item in context.visible()
-        if item.agent.halts
-    ]
-    return spread_chart(spreads[: max(1, height - 2)], width, height - 2)
 
 
 VIEW = MdpView

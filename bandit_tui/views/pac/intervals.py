@@ -5,8 +5,8 @@ import numpy as np
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.experiments.pac.record import PacFrame
-from bandit_tui.experiments.terms import Terms
 from bandit_tui.present.numbers import compact, fixed
+from bandit_tui.present.terms import Terms
 from bandit_tui.views.charts.arms import Track, visible_arms
 from bandit_tui.views.charts.axes import Axis, across
 from bandit_tui.views.charts.ruler import ruler

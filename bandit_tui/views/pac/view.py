@@ -2,25 +2,25 @@
 
 from bandit_tui import data
 from bandit_tui.bandits.problem import Bandit
-from bandit_tui.experiments.chart_order import PAC_CHARTS, PAC_SAMPLES, PAC_SCALING
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.pac.kind import Pac
 from bandit_tui.experiments.pac.record import PacFrame, PacRuns
 from bandit_tui.experiments.pac.scaling import VARIABLES, neighbours
-from bandit_tui.experiments.terms import terms_for
 from bandit_tui.pac.method import Method
-from bandit_tui.views.audit.spread import Spread, spread_chart
+from bandit_tui.present.distributions import samples_distribution
+from bandit_tui.present.studies import scaling_chart
+from bandit_tui.present.terms import terms_for
+from bandit_tui.views.audit.spread import spread_chart
 from bandit_tui.views.audit.view import AuditView
-from bandit_tui.views.pac.context import PacContext, VisibleMethod
+from bandit_tui.views.charts.trends import draw_trends
+from bandit_tui.views.pac.context import PacContext
 from bandit_tui.views.pac.intervals import Intervals
-from bandit_tui.views.pac.scaling import scaling_chart
 from bandit_tui.views.pac.status import status
 from bandit_tui.views.text import Line, Span, block, rule, walls
 
 
 class PacView(AuditView[Pac, Bandit, Method, PacRuns, PacFrame]):
-    metrics = PAC_CHARTS
     guide = (
         "The top shows the selected method's open run: each arm's estimate ● in its confidence "
         "interval, and its true mean │. An arm whose true mean is in the shaded stretch is within "
@@ -31,11 +31,9 @@ class PacView(AuditView[Pac, Bandit, Method, PacRuns, PacFrame]):
 
     def extra_jobs(self, experiment: Experiment[Pac, Bandit, Method], selected: int) -> list[Job]:
         jobs = super().extra_jobs(experiment, selected)
-        if self.metric < PAC_SCALING:
-            return jobs
-        variable = VARIABLES[self.metric - PAC_SCALING]
-        for point in experiment.points:
-            jobs += neighbours(point.job, variable).values()
+        if (chart := self.chart(experiment)) in VARIABLES:
+            for point in experiment.points:
+                jobs += neighbours(point.job, chart).values()
         return jobs
 
     def printed_height(self, experiment: Experiment[Pac, Bandit, Method]) -> int:
@@ -44,15 +42,15 @@ class PacView(AuditView[Pac, Bandit, Method, PacRuns, PacFrame]):
     def draw(self, context: PacContext, width: int, height: int) -> list[Line]:
         table = self.table(context, width, height)
         height -= len(table)
-        if self.metric >= PAC_SCALING:
-            return (
-                scaling_chart(context, VARIABLES[self.metric - PAC_SCALING], width, height) + table
-            )
-        spreads = [_spread(item) for item in context.visible()[: max(1, height - 2)]]
-        if self.metric == PAC_SAMPLES:
-            return block(spread_chart(spreads, width, height - 2), width, height) + table
+        showing = context.showing(self.settings)
+        if showing.chart in VARIABLES:
+            chart = scaling_chart(showing._replace(extra=context.records()))
+            return draw_trends([chart], width, height, context.look) + table
+        samples, items = samples_distribution(showing), context.visible()[: max(1, height - 2)]
+        if showing.chart == "samples":
+            return block(spread_chart(samples, items, width, height - 2), width, height) + table
         spare = height - min(context.experiment.problem.size, 10) - _other_rows(width)
-        spread = spread_chart(spreads, width, spare) if spare >= len(spreads) else []
+        spread = spread_chart(samples, items, width, spare) if spare >= len(items) else []
         height -= len(spread)
         run = self._run(context, width, height) if height > 5 else []
         return run + spread + table
@@ -102,12 +100,6 @@ def _status_rows(width: int, height: int) -> int:
     if height < 10:
         return 3
     return 6 if width <= 72 and height >= 19 else 4
-
-
-def _spread(item: VisibleMethod) -> Spread:
-    if item.record and (runs := item.record.finished):
-        return Spread(item, runs, float(runs.lower_bound.mean()))
-    return Spread(item, None)
 
 
 VIEW = PacView

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bandit_tui.bandits.problem import Bandit, ContextualBandit
 from bandit_tui.components import Component
+from bandit_tui.experiments.measures import Measure
 
 
 class Terms(NamedTuple):
@@ -37,6 +38,10 @@ def terms_for(problem: Component) -> Terms:
     return _SAMPLED if isinstance(problem, Bandit) and problem.means_are_sampled else _KNOWN
 
 
-def chart_title(metric: str, problem: Component) -> str:
-    optimal = terms_for(problem).optimal_pulls
-    return {"reward": "Average reward", "optimal": optimal, "regret": "Total regret"}[metric]
+def title_of(measure: Measure, problem: Component) -> str:
+    return terms_for(problem).optimal_pulls if measure.key == "optimal" else measure.title
+
+
+def column_of(measure: Measure, problem: Component) -> str:
+    """Its heading in a narrow table."""
+    return terms_for(problem).optimal if measure.key == "optimal" else measure.key.replace("_", " ")

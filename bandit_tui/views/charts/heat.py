@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.arrays import Bools, Floats
+from bandit_tui.arrays import Floats
 from bandit_tui.experiments.axes import ParamAxis
-from bandit_tui.experiments.sweep.shares import shares
+from bandit_tui.experiments.studies import shares
 from bandit_tui.params import show
-from bandit_tui.views.clicks import Pick
-from bandit_tui.views.text import Line, Span, fit, window
+from bandit_tui.present.charts import CUT_SHORT, HeatMap
+from bandit_tui.views.charts.chart import share_rows
+from bandit_tui.views.clicks import Pick, RunAction
+from bandit_tui.views.text import Line, Span, fit, rule, walls, window
 from bandit_tui.views.themes import RANKS
 
 Axes = Sequence[ParamAxis]
@@ -72,20 +74,25 @@ class _Shading(NamedTuple):
         return Span(label, f"rank{level}")
 
 
-def heat_map(
-    grid: Floats,
-    axes: Axes,
-    cursor: int,
-    text: Callable[[float], str],
-    width: int,
-    height: int,
-    best: int | None = None,
-    cut: Bools | None = None,
-) -> list[Line]:
-    """The first of two axes runs down, and the last across. Cells count row by row.
+def draw_maps(maps: Sequence[HeatMap], cursor: int, width: int, height: int) -> list[Line]:
+    """Stacked in one frame. Only the first is drawn if they would be cramped."""
+    if height <= 2 * (len(maps[0].grid) + 5):
+        maps = maps[:1]
+    lines: list[Line] = []
+    for chart, rows in zip(maps, share_rows(height, len(maps)), strict=True):
+        title = [Span(f"{chart.title} of {chart.label}", "bold", RunAction("metric"))]
+        note = [Span(chart.note, "muted")] if chart.note and not lines else []
+        last = _explained(chart.grid, chart.axes, width)
+        if chart.cut.any():
+            last = [Span(f" × {CUT_SHORT}", "warn")]
+        lines.append(rule(width, "├┤" if lines else "╭╮", title, note))
+        lines += walls([*_cells(chart, cursor, width - 2, rows - 1), last], width, rows)
+    return [*lines, rule(width, "╰╯")]
 
-    Cells that equal the `best` get a star, and those that the budget `cut` short a cross.
-    """
+
+def _cells(chart: HeatMap, cursor: int, width: int, height: int) -> list[Line]:
+    """Cells that equal the best get a star, and those that the budget cut short a cross."""
+    _, _, axes, grid, text, best, cut, _ = chart
     down = axes[0] if len(axes) == 2 else ParamAxis(0, "", ("",))
     across = axes[-1]
     margin = max(len(down.key), *(len(_name(value)) for value in down.values)) + 2
@@ -107,8 +114,7 @@ def heat_map(
     signs = np.full(grid.shape, "")
     if best is not None and shading.complete:
         signs[grid == grid.flat[best]] = "*"
-    if cut is not None:
-        signs[cut] = "×"
+    signs[cut] = "×"
     for row in rows:
         labelled = [Span(f"{_name(down.values[row]):>{margin - 1}} ", "muted")]
         blank = [Span(" " * margin, "muted")]
@@ -133,7 +139,7 @@ def _column_names(axis: ParamAxis, columns: range, cell_width: int) -> Line:
     return [Span(name.ljust(cell_width * stride), "muted") for name in names]
 
 
-def explained(grid: Floats, axes: Axes, width: int) -> Line:
+def _explained(grid: Floats, axes: Axes, width: int) -> Line:
     """The share of the variation that each parameter explains."""
     if len(axes) < 2 or not np.isfinite(parts := shares(grid)).all():
         return []

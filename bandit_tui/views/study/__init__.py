@@ -1,1 +1,0 @@
-"""A measure against the axes of an experiment of any kind."""
