@@ -238,7 +238,7 @@ class Halting(Kind[P, A, RunResults[U, S]], Generic[P, A, U, S]):
 
 
 def mean_of(
-    values: Callable[[Job, Any], Array | None],
+    values: Callable[[Job[Any, Any, Any], Any], Array | None],
 ) -> Callable[[Job[Halting], RunResults, Steps | None], Reading | None]:
     """Reads a measure from its value in each finished run, if every run has one."""
 

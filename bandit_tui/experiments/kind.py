@@ -178,7 +178,7 @@ class Kind(Component, ABC, Generic[P, A, R]):
         """The claim's measure in each of an agent's runs, or None if these runs do not give it."""
         return None
 
-    def measures_for(self, job: "Job") -> list[Measure]:
+    def measures_for(self, job: "Job[Self, P, A]") -> list[Measure]:
         """Those that this job gives, the most telling first."""
         return [each for each in self.measures if each.applies is None or each.applies(job)]
 

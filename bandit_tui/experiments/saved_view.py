@@ -71,7 +71,7 @@ def opening_settings(experiment: Experiment) -> ViewSettings:
 def named(settings: ViewSettings, experiment: Experiment) -> SavedView:
     """The settings as a file holds them."""
     chart = chart_of(experiment, settings)
-    saved = SavedView(zoom=ZOOMS[settings.zoom % len(ZOOMS)]).edit(**_framing(settings))
+    saved = SavedView().edit(zoom=ZOOMS[settings.zoom % len(ZOOMS)], **_framing(settings))
     return saved.edit(chart=None if chart == chart_names(experiment)[0] else chart)
 
 

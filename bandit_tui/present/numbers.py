@@ -1,7 +1,8 @@
 """Numbers as people read them."""
 
 import math
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -63,7 +64,8 @@ def fraction(value: object) -> str:
     return show(value)
 
 
-class Format(NamedTuple):
+@dataclass(frozen=True)
+class Format:
     """How one measure's numbers are written. With no `decimals`, they are compact."""
 
     is_share: bool = False

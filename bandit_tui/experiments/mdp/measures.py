@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from bandit_tui.arrays import Array
 from bandit_tui.experiments.halting import FAILURES, LOSS, SAMPLES, mean_of
@@ -18,9 +18,9 @@ from bandit_tui.mdp.planner import Planner
 from bandit_tui.mdp.world import World
 
 if TYPE_CHECKING:
-    pass
+    from bandit_tui.experiments.mdp.kind import MdpKind
 
-MdpJob = Job["MdpKind", World, MdpMethod]
+MdpJob: TypeAlias = "Job[MdpKind, World, MdpMethod]"
 
 
 def _walks(job: MdpJob) -> bool:

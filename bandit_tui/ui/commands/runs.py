@@ -12,7 +12,7 @@ from bandit_tui.experiments.halting import Halting, Runs
 from bandit_tui.params import Param
 from bandit_tui.present.numbers import compact, count
 from bandit_tui.ui.actions import action
-from bandit_tui.ui.commands.studying import at_point, take_to_compare
+from bandit_tui.ui.commands.studying import at_point, selected_point, take_to_compare
 from bandit_tui.ui.dialogs import Menu, Option, Prompt
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import Playback
@@ -20,7 +20,6 @@ from bandit_tui.views.audit.view import AuditView
 from bandit_tui.views.compare.game import GameView
 from bandit_tui.views.compare.inspection import InspectView
 from bandit_tui.views.sweep.view import SweepView
-from bandit_tui.views.view import VisibleAgent
 
 _RANKS = ("The worst", "The median", "The best")
 
@@ -54,7 +53,7 @@ def game(state: AppState) -> None:
 @action("open-run", "I", "Open any run")
 @at_point
 def choose_run(state: AppState) -> None:
-    item = _subject(state)
+    item = selected_point(state)
     kind, problem, agent, _ = item.point.job
     runs = kind.distinct_runs(problem, agent) if isinstance(kind, Halting) else kind.runs
     if runs == 1 and isinstance(kind, Halting):
@@ -72,18 +71,6 @@ def choose_run(state: AppState) -> None:
         choices = _by_regret(state, item.record)
     choices.append(Option("By its number", f"1 to {runs:,}", partial(_ask_number, state, runs)))
     state.ask(Menu(title, choices))
-
-
-def _subject(state: AppState) -> VisibleAgent:
-    """The selected agent or, in a sweep, the setting under the cursor."""
-    view, context = state.tab.view, state.context
-    if isinstance(view, SweepView):
-        family = view.selected_family(context)
-        return family.points[view.cursor(family)]
-    for item in context.visible():
-        if item.selected:
-            return item
-    raise InputError("this agent is hidden; show it first")
 
 
 def _choice(state: AppState, label: str, run: int, measure: str, value: float) -> Option:

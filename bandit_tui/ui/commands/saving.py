@@ -20,8 +20,8 @@ from bandit_tui.files.data import seen_from
 from bandit_tui.files.disk import check_destination, expand
 from bandit_tui.files.exports import Exported, inputs_of
 from bandit_tui.present.numbers import count
-from bandit_tui.ui import deck_files
 from bandit_tui.present.showing import OnScreen
+from bandit_tui.ui import deck_files
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.data_files import DataChange
 from bandit_tui.ui.dialogs import Menu, Option, Page, Prompt, complete_path

@@ -16,8 +16,9 @@ from bandit_tui.ui.actions import action
 from bandit_tui.ui.forms import Field
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import PaneId
-from bandit_tui.views.study import StudyView
-from bandit_tui.views.sweep.view import Family, SweepView
+from bandit_tui.views.study import PointsView, StudyView
+from bandit_tui.views.sweep.view import SweepView
+from bandit_tui.views.view import VisibleAgent
 
 
 def open_point(state: AppState, then: Callable[[], None] | None = None) -> None:
@@ -117,12 +118,6 @@ def _to_sweep_tab(state: AppState, field: Field) -> None:
     state.work(build, finish, "Preparing the sweep")
 
 
-def _family(state: AppState) -> tuple[SweepView, Family]:
-    view = state.tab.view
-    assert isinstance(view, SweepView)
-    return view, view.selected_family(state.context)
-
-
 @action("to-compare", "c", "Open the cursor's point", brief="open", rank=2)
 def to_compare(state: AppState) -> None:
     if isinstance(state.tab.view, StudyView):
@@ -133,10 +128,19 @@ def to_compare(state: AppState) -> None:
         raise InputError("nothing is swept here; mark a number and press s to sweep it")
 
 
+def selected_point(state: AppState) -> VisibleAgent:
+    """The selected agent or, in a sweep, its setting under the cursor."""
+    view, context = state.tab.view, state.context
+    own = [item for item in context.visible() if item.selected]
+    if not own:
+        raise InputError("this agent is hidden; show it first")
+    return own[view.cursor(context, context.selected) if isinstance(view, PointsView) else 0]
+
+
 def take_to_compare(state: AppState, then: Callable[[], None] | None = None) -> None:
     """Adds the setting to the comparison that it came from, or else starts a new one."""
-    view, family = _family(state)
-    sweep, agent = state.tab.experiment, family.points[view.cursor(family)].point.job.agent
+    sweep, point = state.tab.experiment, selected_point(state)
+    agent = point.agent
     kind = Compare(**{key: sweep.kind.values()[key] for key in Compare.params})
     tab = state.workspace.tabs.get("compare")
     if tab and (
@@ -146,7 +150,7 @@ def take_to_compare(state: AppState, then: Callable[[], None] | None = None) -> 
 
     def build() -> Experiment:
         if tab is None:
-            return Experiment(kind, sweep.problem, (Entry(agent, slot=family.entry.slot),))
+            return Experiment(kind, sweep.problem, (Entry(agent, slot=point.slot),))
         old = tab.experiment
         if any(entry.agent == agent for entry in old.entries):
             return old
@@ -171,17 +175,9 @@ def pick(state: AppState, index: int) -> None:
 
 def move_along(state: AppState, field: Field, steps: int) -> None:
     """Move the cursor along the list in a field."""
-    key = field.spec.name
-    if isinstance(state.tab.view, StudyView):
-        assert field.owner is not None
-        state.say(state.tab.view.move(state.context, field.owner, key, steps))
-        return
-    view, family = _family(state)
-    names, sizes = zip(*((name, len(values)) for _, name, values in family.axes), strict=True)
-    stride, size = (1 if key == names[-1] else sizes[-1]), sizes[names.index(key)]
-    index = view.cursor(family)
-    place = index // stride % size
-    pick(state, index + (min(max(place + steps, 0), size - 1) - place) * stride)
+    view = state.tab.view
+    assert isinstance(view, PointsView) and field.owner is not None
+    state.say(view.move(state.context, field.owner, field.spec.name, steps))
 
 
 @action("settle", "+", "Add runs to settle it")

@@ -1,7 +1,7 @@
 """A grid of scores as a heat map."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from bandit_tui.experiments.axes import ParamAxis
 from bandit_tui.experiments.studies import shares
 from bandit_tui.params import show
 from bandit_tui.present.charts import CUT_SHORT, HeatMap
+from bandit_tui.present.numbers import Format
 from bandit_tui.views.charts.chart import share_rows
 from bandit_tui.views.clicks import Pick, RunAction
 from bandit_tui.views.text import Line, Span, fit, rule, walls, window
@@ -32,7 +33,7 @@ class _Shading(NamedTuple):
     """The different scores in rising order, how one is written, and what is known."""
 
     scores: Floats
-    text: Callable[[float], str]
+    text: Format
     complete: bool
     has_best: bool
 
