@@ -65,7 +65,7 @@ def _framing(view: Framing) -> dict[str, object]:
 def opening_settings(experiment: Experiment) -> ViewSettings:
     """The settings that a view or a figure of the experiment starts with."""
     view = usable_view(experiment)
-    return ViewSettings(zoom=ZOOMS.index(view.zoom)).edit(**_framing(view))
+    return ViewSettings(chart=view.chart, zoom=ZOOMS.index(view.zoom)).edit(**_framing(view))
 
 
 def named(settings: ViewSettings, experiment: Experiment) -> SavedView:

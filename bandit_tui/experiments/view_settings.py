@@ -25,7 +25,6 @@ class Framing(Component):
     )
     agent: int = param(1, low=1, help="The selected agent, counted from 1")
     run: int = param(1, low=1, help="The run that is open, counted from 1")
-    chart: str | None = param(None, help="The chart's name; left out, the first")
 
     def validate(self) -> None:
         if self.first_step and self.last_step and self.first_step >= self.last_step:
@@ -35,12 +34,14 @@ class Framing(Component):
 class ViewSettings(Framing):
     """What is on screen, which exported figures follow."""
 
+    chart: str | None = param(None, help="The chart's name; left out, the first")
     zoom: int = param(0, low=0, help="How often the zoom key has been pressed")
 
 
 class SavedView(Framing):
     """The `[view]` table of a file: how an experiment opens."""
 
+    chart: str | None = param(None, help="The chart's name; left out, the first")
     zoom: Literal["top", "bottom"] | None = param(None, help="The chart that fills the screen")
     playhead: float | None = param(
         None, low=0, high=1, help="Open paused at this share of the playback; left out, play"

@@ -14,7 +14,8 @@ from bandit_tui.present.distributions import regret_distribution
 from bandit_tui.present.numbers import count
 from bandit_tui.present.showing import Showing
 
-_BINS = 100
+# Rates are noisy, and so are averaged further down than a total needs.
+_POINTS = {"reward": 100, "optimal": 100, "regret": 2000}
 _MOST_NAMES = 12
 
 
@@ -33,7 +34,8 @@ def draw(page: Page, showing: Showing, fitted: Mapping[str, bool]) -> None:
         if metrics == ["reward", "optimal"]:
             # A page has room for the third.
             metrics.append("regret")
-        draw_steps(page, [bandit_chart(showing, m, _BINS) for m in metrics], kind.runs, fitted)
+        stacked = [bandit_chart(showing, metric, _POINTS[metric]) for metric in metrics]
+        draw_steps(page, stacked, kind.runs, fitted)
 
 
 def _draw_pulls(page: Page, showing: Showing) -> None:

@@ -21,8 +21,7 @@ from bandit_tui.bandits.problems.student import Student
 from bandit_tui.bandits.random_numbers import CommonRandomNumbers
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.errors import InputError
-from bandit_tui.experiments.compare.theory import bandit_theory
-from bandit_tui.experiments.measures import REGRET
+from bandit_tui.experiments.compare.measures import bandit_theory
 from bandit_tui.pac.complexity import lower_bound
 from bandit_tui.pac.search import Goal
 from tests.helpers import agents, agrees, experiment, taught
@@ -71,7 +70,7 @@ def test_theory_is_drawn_only_where_it_holds():
         return {
             theory.label
             for agent in (Ucb(c=3), ExploreThenCommit())
-            for theory in bandit_theory(REGRET, problem, agent, 1000, 0, AT_ONCE)
+            for theory in bandit_theory("regret", problem, agent, 1000, 0, AT_ONCE)
         }
 
     assert len(labels(Gaussian(means=[0, 1], noises=[1, 1]))) == 3

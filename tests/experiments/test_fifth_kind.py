@@ -78,7 +78,6 @@ class Stroll(Kind, name="stroll"):
     agent_type = Strider
     problem_type = Road
     default_problem = {"type": "road"}
-    measures = ()
 
     strides: int = param(10, low=1, help="Strides in 100% of a walk")
 
@@ -118,9 +117,9 @@ FIGURE = """
 from bandit_tui.figures.page import charts
 
 
-def draw(page, results, screen):
+def draw(page, showing, fitted):
     (axes,) = charts(page, 1)
-    axes.set_xlabel(f"Furthest: {max(results.records[0].places)}")
+    axes.set_xlabel(f"Furthest: {max(showing.points[0].record.places)}")
 """
 NEW_FILES = {
     "experiments/stroll/__init__.py": "",

@@ -101,7 +101,7 @@ def test_boxes_are_never_written_silently(monkeypatch):
 
 
 def test_the_spread_has_each_agents_worst_run_and_wrong_endings():
-    page = drawn(coins(), chart=2)
+    page = drawn(coins(), chart="spread")
     worst = [line.get_xdata()[0] for line in page.axes[0].lines if line.get_marker() == "x"]
     assert worst[0] == pytest.approx(coins()[0].more["spread"]["worst"])
     wrong = coins()[0].more["ends_wrong"][0]

@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from bandit_tui.experiments.measures import REGRET, Reading, Theory
-from bandit_tui.experiments.studies import Finding, Study, trends_of
+from bandit_tui.experiments.halting import SAMPLES
+from bandit_tui.experiments.measures import Reading, Theory
+from bandit_tui.experiments.studies import Finding, Study
 from bandit_tui.figures import render
 from bandit_tui.present.numbers import compact
-from bandit_tui.present.showing import OnScreen
+from bandit_tui.present.showing import OnScreen, Shown
+from bandit_tui.present.studies import Studied, trends_of
 from bandit_tui.work.pools import Pool
 from bandit_tui.work.runner import finish
 from tests.helpers import User, agents, experiment
@@ -80,12 +82,12 @@ def test_theory_that_agents_share_is_one_line_and_a_slope_meets_the_measurement(
             for x in axes[0].values
         ]
         findings[2] = findings[2]._replace(reading=Reading(2 + entry, 0, 9))
-        return Study(entry, "", entry, axes, [], findings)
+        return Studied("", [Shown(None, entry, False, None)], Study(SAMPLES, axes, findings))
 
-    theory = [trend for trend in trends_of([study(0), study(1)], 0) if trend.theory]
+    theory = [trend for trend in trends_of([study(0), study(1)]) if trend.role]
     assert [trend.slot for trend in theory] == [None, None]
     assert theory[1].y == pytest.approx(2 * np.array([0.1, 0.5, 1]) ** 2)
-    assert study(0).best(REGRET) is None
+    assert study(0).study.best is None
 
 
 def test_a_sweeps_best_regret_is_the_lowest():
