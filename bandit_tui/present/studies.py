@@ -103,7 +103,8 @@ def scaling_chart(showing: Showing) -> TrendChart:
         if jobs := neighbours(shown.point.job, variable):
             found = [finding(SAMPLES, job, showing.extra.get(job), None) for job in jobs.values()]
             axes = (ParamAxis("settings", variable, tuple(jobs)),)
-            study = Study(SAMPLES, axes, [Finding(reading) for reading, _ in found])
+            # Where any arm will do, it takes no samples, and a log axis has no place for that.
+            study = Study(SAMPLES, axes, [Finding(r if r and r.mean else None) for r, _ in found])
             studies.append(Studied(shown.point.label, [shown], study))
     trends, runs = trends_of(studies), min(RUNS, showing.experiment.kind.runs)
     note = f"mean of {count(runs, 'run')}" if trends else "this problem's arms are fixed"

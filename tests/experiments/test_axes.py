@@ -8,10 +8,10 @@ import pytest
 
 from bandit_tui.cli import arguments
 from bandit_tui.errors import InputError
-from bandit_tui.experiments import measures
 from bandit_tui.experiments.results import strict
 from bandit_tui.experiments.serialize import from_table, to_table
 from bandit_tui.experiments.shorthand import command_line
+from bandit_tui.experiments.studies import finding, measures_of
 from bandit_tui.work.pools import Pool
 from bandit_tui.work.runner import finish
 from bandit_tui.work.session import Session
@@ -30,13 +30,11 @@ def jobs(experiment):
     return [point.job for point in experiment.points]
 
 
-def along(results, measure):
-    """Each point's reading, and its theory by label."""
-    for (kind, problem, agent, _), record in zip(
-        jobs(results.experiment), results.records, strict=True
-    ):
-        known = kind.theory(measure, problem, agent, record)
-        yield kind.reading(measure, problem, agent, record), {t.label: t for t in known}
+def along(results, key):
+    (measure,) = [each for each in measures_of(results.experiment) if each.key == key]
+    for point, record in zip(results.experiment.points, results.records, strict=True):
+        reading, known = finding(measure, point.job, record, None)
+        yield reading, {theory.label: theory for theory in known}
 
 
 @pytest.mark.parametrize(
@@ -144,20 +142,20 @@ def test_csv_columns_keep_an_agents_epsilon_apart_from_the_settings():
 def test_explore_then_commit_matches_its_closed_form_against_the_gap():
     problem = "gaussian:arms=2,noise=2,gap=[0,0.1,0.4,1,2,4]"
     results = run(problem, "explore-then-commit:pulls=8", runs=4000, steps=[11, 100])
-    for measure in (measures.REGRET, measures.OPTIMAL, measures.REWARD):
+    for measure in ("regret", "optimal", "reward"):
         for reading, known in along(results, measure):
             exact = known["closed form"].value
             # At a wide gap, wrong commitments are too rare to show in the standard error.
             assert reading.mean == pytest.approx(exact, abs=reading.high - reading.low, rel=1e-3)
     # At a gap of 1 the sample means differ by N(1, 1), which is negative with chance 0.158655.
-    reading, known = list(along(results, measures.REGRET))[7]
+    reading, known = list(along(results, "regret"))[7]
     assert known["closed form"].value == pytest.approx(8 + 84 * 0.158655, rel=1e-5)
     assert reading.high - reading.low < 2.5
 
 
 def test_ucb1s_bound_is_given_only_where_it_is_proven():
     results = run("bernoulli:arms=3,gap=0.25", f"ucb:c=[1,{2**0.5}]", runs=20, steps=100)
-    (_, timid), (_, ucb1) = along(results, measures.REGRET)
+    (_, timid), (_, ucb1) = along(results, "regret")
     assert list(timid) == ["Lai-Robbins rate"]
     theorem = 2 * (8 * math.log(100) / 0.25 + (1 + math.pi**2 / 3) * 0.25)
     assert ucb1["UCB1's bound"].value == pytest.approx(theorem)
@@ -166,7 +164,7 @@ def test_ucb1s_bound_is_given_only_where_it_is_proven():
 def test_samples_lie_between_the_bounds_and_say_when_the_budget_cut_them():
     problem = "bernoulli:arms=3,gap=0.4"
     results = run(problem, "successive-elimination", epsilon=0, runs=20, budget=[50, 1e6])
-    (cut, _), (whole, known) = along(results, measures.SAMPLES)
+    (cut, _), (whole, known) = along(results, "samples")
     assert cut.cut_short
     assert not whole.cut_short
     least, most = known["Garivier and Kaufmann's lower bound"], known["its own bound"]
@@ -176,7 +174,7 @@ def test_samples_lie_between_the_bounds_and_say_when_the_budget_cut_them():
 def test_r_max_certifies_less_loss_as_m_grows():
     results = run("riverswim:states=3", "r-max:m=[4,16]", horizon=3, runs=3)
     few, many = (
-        known["the loss that halting certifies"].value for _, known in along(results, measures.LOSS)
+        known["the loss that halting certifies"].value for _, known in along(results, "loss")
     )
     half = results.experiment.kind.epsilon / 2
     assert few - half == pytest.approx(2 * (many - half))
@@ -184,7 +182,7 @@ def test_r_max_certifies_less_loss_as_m_grows():
 
 def test_the_surveys_bounds_are_slopes():
     results = run("riverswim:states=[2,4]", "r-max", horizon=2, epsilon=0.1, runs=1, budget=10)
-    (_, small), (_, large) = along(results, measures.SAMPLES)
+    (_, small), (_, large) = along(results, "samples")
     upper, lower = (label for label in small if "survey" in label)
     assert {small[upper].role, small[lower].role} == {"slope"}
     assert large[lower].value / small[lower].value == pytest.approx(2)

@@ -43,7 +43,7 @@ def test_noisy_curves_are_binned_and_the_axis_says_so():
 
 
 def test_it_follows_the_window_the_axis_and_the_differences():
-    view = {"chart": 1, "zoom": 1, "first_step": 100, "last_step": 500, "log": True}
+    view = {"chart": "regret", "zoom": 1, "first_step": 100, "last_step": 500, "log": True}
     (axes,) = drawn(coins(), differences=True, agent=2, **view).axes
     assert (axes.get_xscale(), axes.get_xlim()) == ("log", (100, 500))
     greedy, ucb = (agent.curves["regret"][99:500] for agent in coins().agents)

@@ -6,6 +6,7 @@ import pytest
 
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.changes import Place, beyond_the_exercise
+from bandit_tui.experiments.film import film_job
 from bandit_tui.experiments.serialize import from_table, to_table
 from bandit_tui.experiments.try_plan import ACTION_NAMES
 from bandit_tui.files import home
@@ -75,7 +76,7 @@ def test_run_and_figures_follow_the_view(slide, cli, tmp_path):
     path.write_text('agents = ["naive"]\nruns = 5\nepsilon = 0.5\nview = {run = 3}')
     assert "run 3 of 5" in cli(f"run {path}")[1]
     pac = load(str(path))
-    assert saved_screen(pac).open_run(pac.points[0].job, None)[0] == 3
+    assert list(saved_screen(pac).extra) == [film_job(pac.points[0].job, 2)]
 
 
 @pytest.mark.parametrize(
