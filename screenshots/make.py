@@ -10,9 +10,9 @@ import resvg_py
 from PIL import Image
 
 from bandit_tui.files.experiments import load
+from bandit_tui.render.terminal.chart import Look
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.state import AppState
-from bandit_tui.views.charts.chart import Look
 from bandit_tui.work.pools import Pool
 from bandit_tui.work.session import Session
 

@@ -12,14 +12,14 @@ from bandit_tui.cli import arguments
 from bandit_tui.cli.opening import opening
 from bandit_tui.experiments.changes import is_set, place_of
 from bandit_tui.params import show
+from bandit_tui.render.terminal.chart import Look
+from bandit_tui.render.terminal.clicks import RunAction
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.commands.editing import click_field
 from bandit_tui.ui.deck_files import look_at_files
 from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.launch import starting_state
 from bandit_tui.ui.tab import PaneId
-from bandit_tui.views.charts.chart import Look
-from bandit_tui.views.clicks import RunAction
 from bandit_tui.work.pools import Pool
 from bandit_tui.work.runner import finish
 from bandit_tui.work.session import Session

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from bandit_tui.api.frames import Rows, frame_of, rows_of
+from bandit_tui.api.summary import deck_summary, summary
 from bandit_tui.arrays import Array
 from bandit_tui.components import FromFile
 from bandit_tui.decks import exports as deck_exports
@@ -21,10 +23,8 @@ from bandit_tui.experiments.serialize import to_table
 from bandit_tui.experiments.stats import Estimate
 from bandit_tui.files import exports
 from bandit_tui.files.disk import check_destination
-from bandit_tui.notebook.display import as_html, as_text
-from bandit_tui.notebook.frames import Rows, frame_of, rows_of
-from bandit_tui.notebook.summary import deck_summary, summary
 from bandit_tui.present.showing import Played
+from bandit_tui.render.blocks import as_html, as_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -165,7 +165,7 @@ class Result:
         if not find_spec("matplotlib"):
             message = "plot() needs matplotlib: pip install matplotlib"
             raise ModuleNotFoundError(message, name="matplotlib")
-        from bandit_tui.notebook.figure import figure_of
+        from bandit_tui.api.figure import figure_of
 
         return figure_of(self._results)
 

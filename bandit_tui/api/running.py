@@ -6,6 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
+from bandit_tui.api.frames import with_frame_read
 from bandit_tui.api.results import DeckResult, Result
 from bandit_tui.components import Component
 from bandit_tui.decks import exports as deck_exports
@@ -18,7 +19,6 @@ from bandit_tui.experiments.serialize import Table, merged
 from bandit_tui.files import experiments
 from bandit_tui.files.exports import inputs_of
 from bandit_tui.files.plugins import load_plugin
-from bandit_tui.notebook.frames import with_frame_read
 from bandit_tui.work.runner import Runner, finish, pool_for
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from bandit_tui.experiments import catalog
 from bandit_tui.files.course import chapters
 from bandit_tui.files.experiments import notes
 from bandit_tui.params import show
-from bandit_tui.views.text import Line, Span, wrap
+from bandit_tui.render.terminal.text import Line, Span, wrap
 
 TOPICS = ("lessons", "agents", "problems", "kinds")
 _INDENT = 26

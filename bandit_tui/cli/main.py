@@ -72,7 +72,7 @@ def _dispatch(argv: list[str]) -> int:
     # The app starts collecting again in `launch`.
     gc.disable()
     from bandit_tui.cli import arguments
-    from bandit_tui.views.symbols import LOOKALIKE
+    from bandit_tui.render.terminal.symbols import LOOKALIKE
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

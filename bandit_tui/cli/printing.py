@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from bandit_tui.errors import printable
-from bandit_tui.views.text import Line
-from bandit_tui.views.themes import resolve
+from bandit_tui.render.terminal.text import Line
+from bandit_tui.render.terminal.themes import resolve
 
 
 def console() -> Console:

@@ -14,10 +14,10 @@ from bandit_tui.experiments.verdicts import Ruling
 from bandit_tui.files.table_source import is_table_file
 from bandit_tui.pac.why import capital
 from bandit_tui.present.showing import Played, rulings
-from bandit_tui.views.charts.chart import Look
+from bandit_tui.render.terminal.chart import Look
+from bandit_tui.render.terminal.text import Line, Span, wrap
 from bandit_tui.views.claims import claim_lines
 from bandit_tui.views.data.page import verdict_page
-from bandit_tui.views.text import Line, Span, wrap
 from bandit_tui.views.text_page import markdown_lines
 from bandit_tui.views.view import ViewContext, problem_note
 

@@ -18,7 +18,7 @@ from bandit_tui.data.sheet import Sheet
 from bandit_tui.errors import InputError, printable, quoted, unknown
 from bandit_tui.mdp.building import Transition, check_size, from_outcomes
 from bandit_tui.mdp.worlds.mdp_file import MdpFile, ModelFile
-from bandit_tui.mdp.worlds.mdp_log import Log, MdpLog, Steps, plain_model, tally
+from bandit_tui.mdp.worlds.mdp_log import Log, LoggedSteps, MdpLog, plain_model, tally
 
 # What each column is called if the user does not say, the likeliest first.
 _USUAL = {
@@ -83,7 +83,7 @@ def read_log(data: bytes, problem: MdpLog) -> Log:
         sheet.notes.append(f"an episode ends at {ends[rows].sum():,} of its {len(rows):,} steps")
 
     check_size(max(len(states) - 2, 1), len(actions))  # The two that we may add do not count.
-    steps = Steps(here[rows], taken[rows], (paid[rows] - low) / (high - low), there[rows])
+    steps = LoggedSteps(here[rows], taken[rows], (paid[rows] - low) / (high - low), there[rows])
     seen = tally(steps, len(states), len(actions))
     if end is not None and seen.successor is not None:
         seen.successor[end] = end

@@ -16,15 +16,15 @@ from bandit_tui.errors import printable
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.saved_view import usable_view
 from bandit_tui.experiments.verdicts import Ruling
-from bandit_tui.figures.page import WIDTH, colour
 from bandit_tui.figures.render import Rendered, draw, filled, styled
-from bandit_tui.figures.typeset import BOLD, GREY, PLAIN, Paragraph, broken, write
 from bandit_tui.params import show
 from bandit_tui.present.showing import Played
-from bandit_tui.views.charts.chart import Look
+from bandit_tui.render.figure.page import WIDTH, colour
+from bandit_tui.render.figure.typeset import BOLD, GREY, PLAIN, Paragraph, broken, write
+from bandit_tui.render.terminal.chart import Look
+from bandit_tui.render.terminal.text import Line
+from bandit_tui.render.terminal.themes import ink
 from bandit_tui.views.data.page import verdict_page
-from bandit_tui.views.text import Line
-from bandit_tui.views.themes import ink
 from bandit_tui.views.view import ViewContext
 
 # In inches. The paper is A4, and grows longer only if a slide's words need it.

@@ -12,11 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from rich.cells import cell_len
 
-from bandit_tui.figures.page import WIDTH
-from bandit_tui.figures.typeset import BOLD, PLAIN, Face, Paragraph, Run, on_paper, write
-from bandit_tui.views.text import Line, Span, fit
+from bandit_tui.render.figure.page import WIDTH
+from bandit_tui.render.figure.typeset import BOLD, PLAIN, Face, Paragraph, Run, on_paper, write
+from bandit_tui.render.terminal.text import Line, Span, fit
+from bandit_tui.render.terminal.themes import resolve
 from bandit_tui.views.text_page import markdown_lines
-from bandit_tui.views.themes import resolve
 
 # DejaVu Sans Mono's cell, in ems. At this height its frames join.
 _ADVANCE, _HEIGHT, _ASCENT = 0.602, 1.164, 0.928

@@ -3,10 +3,10 @@
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.saved_view import opening_settings, usable_view
+from bandit_tui.render.terminal.text import Line
 from bandit_tui.views.arms.panel import ArmsPanel
 from bandit_tui.views.catalog import view_for
 from bandit_tui.views.compare.inspection import InspectView
-from bandit_tui.views.text import Line
 from bandit_tui.views.view import View
 
 

@@ -7,24 +7,24 @@ from bandit_tui.errors import InputError, at, unknown
 from bandit_tui.experiments.axes import Owner
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.try_plan import TryStep
+from bandit_tui.experiments.lesson import TryStep
 
 
-class Place(NamedTuple):
+class OwnedKey(NamedTuple):
     """Where a value is kept. The key `type` stands for the choice of agent or problem."""
 
     owner: Owner
     key: str
 
 
-def place_of(step: TryStep) -> Place:
+def place_of(step: TryStep) -> OwnedKey:
     """What a step with `set` edits."""
     assert step.set
     if step.agent:
-        return Place(step.agent - 1, step.set)
+        return OwnedKey(step.agent - 1, step.set)
     if step.set.startswith("problem."):
-        return Place("problem", step.set.removeprefix("problem."))
-    return Place("settings", step.set)
+        return OwnedKey("problem", step.set.removeprefix("problem."))
+    return OwnedKey("settings", step.set)
 
 
 def _components(experiment: Experiment) -> dict[Owner, Component]:
@@ -37,29 +37,29 @@ def _components(experiment: Experiment) -> dict[Owner, Component]:
     return components
 
 
-def _values(experiment: Experiment) -> dict[Place, object]:
-    values: dict[Place, object] = {}
+def _values(experiment: Experiment) -> dict[OwnedKey, object]:
+    values: dict[OwnedKey, object] = {}
     for owner, component in _components(experiment).items():
-        values[Place(owner, "type")] = component.name
+        values[OwnedKey(owner, "type")] = component.name
         for key, value in experiment.values_of(owner).items():
-            values[Place(owner, key)] = value
+            values[OwnedKey(owner, key)] = value
     return values
 
 
-def changes(before: Experiment, after: Experiment) -> set[Place]:
+def changes(before: Experiment, after: Experiment) -> set[OwnedKey]:
     """The edits that could make a sentence about `before` untrue of `after`."""
     if before is after:
         return set()
     old, new = _values(before), _values(after)
     places = {place for place in old | new if old.get(place) != new.get(place)}
     # More runs, or other runs, measure the same thing, unless the seed draws the one bandit.
-    places.discard(Place("settings", "runs"))
-    if not new.get(Place("problem", "same_bandit")):
-        places.discard(Place("settings", "seed"))
+    places.discard(OwnedKey("settings", "runs"))
+    if not new.get(OwnedKey("problem", "same_bandit")):
+        places.discard(OwnedKey("settings", "seed"))
     return places
 
 
-def touches(places: set[Place], claim: Claim) -> bool:
+def touches(places: set[OwnedKey], claim: Claim) -> bool:
     """Whether edits at these places change what a claim is about."""
     return any(isinstance(owner, str) or owner in claim.agents for owner, _ in places)
 
@@ -75,7 +75,7 @@ def is_set(step: TryStep, experiment: Experiment) -> bool:
     return bool(value == wanted)
 
 
-def beyond_the_exercise(before: Experiment, after: Experiment) -> set[Place]:
+def beyond_the_exercise(before: Experiment, after: Experiment) -> set[OwnedKey]:
     """The edits that the exercise did not ask for."""
     asked = {place_of(step) for step in after.plan.steps if step.set}
     replaced = {owner for owner, key in asked if key == "type"}
@@ -83,7 +83,7 @@ def beyond_the_exercise(before: Experiment, after: Experiment) -> set[Place]:
     chosen = after.kind.chosen
     if "problem" not in replaced:
         chosen |= before.kind.chosen
-    refitted = {Place("settings", key) for key in after.kind.params if key not in chosen}
+    refitted = {OwnedKey("settings", key) for key in after.kind.params if key not in chosen}
     edits = changes(before, after) - asked - refitted
     return {place for place in edits if place.owner not in replaced}
 

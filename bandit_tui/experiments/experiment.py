@@ -22,8 +22,7 @@ from bandit_tui.experiments.axes import (
 )
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.kind import A_co, Job, K_co, P_co
-from bandit_tui.experiments.notes import Notes
-from bandit_tui.experiments.try_plan import TryPlan
+from bandit_tui.experiments.lesson import Notes, TryPlan
 from bandit_tui.experiments.view_settings import SavedView
 from bandit_tui.params import glimpse
 

@@ -13,10 +13,9 @@ from bandit_tui.experiments.changes import check_plan
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import MAX_AGENTS, Entry, Experiment, label_with_lists
 from bandit_tui.experiments.kind import Kind
-from bandit_tui.experiments.notes import Notes
+from bandit_tui.experiments.lesson import Notes, TryPlan, TryStep
 from bandit_tui.experiments.saved_view import check_view, usable_view
 from bandit_tui.experiments.shorthand import appearance, spec_table
-from bandit_tui.experiments.try_plan import TryPlan, TryStep
 from bandit_tui.experiments.view_settings import SavedView
 from bandit_tui.params import Param, items
 

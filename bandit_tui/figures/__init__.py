@@ -1,1 +1,1 @@
-"""Results as figures for a paper, drawn by matplotlib. Each kind has a module with its `draw`."""
+"""Each kind's figure: which charts go on the page, and its pictures of single runs."""

@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from bandit_tui.experiments.compare.spread import ending_steps
-from bandit_tui.figures.curves import draw_steps
-from bandit_tui.figures.distribution import distribution_height, draw_distribution
-from bandit_tui.figures.page import Keys, Page, charts, colour, legend, mark, panels, wrapped
 from bandit_tui.present.curves import bandit_chart, charted_metrics
 from bandit_tui.present.distributions import regret_distribution
 from bandit_tui.present.numbers import count
 from bandit_tui.present.showing import Showing
+from bandit_tui.render.figure.distribution import distribution_height, draw_distribution
+from bandit_tui.render.figure.page import Keys, Page, charts, colour, legend, mark, panels, wrapped
+from bandit_tui.render.figure.steps import draw_steps
 
 # Rates are noisy, and so are averaged further down than a total needs.
 _POINTS = {"reward": 100, "optimal": 100, "regret": 2000}

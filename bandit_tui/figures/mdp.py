@@ -8,17 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from bandit_tui.experiments.mdp.record import MdpRecord
-from bandit_tui.figures.curves import draw_steps
-from bandit_tui.figures.distribution import distribution_height, draw_distribution
-from bandit_tui.figures.page import (
-    Page,
-    as_text,
-    colour,
-    panel_legend,
-    panels,
-    plain_numbers,
-    wrapped,
-)
 from bandit_tui.figures.world import Ending, draw_world, world_height
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.method import MdpMethod
@@ -28,6 +17,17 @@ from bandit_tui.present.curves import walk_charts
 from bandit_tui.present.distributions import halting_only, samples_distribution
 from bandit_tui.present.numbers import count
 from bandit_tui.present.showing import Showing
+from bandit_tui.render.figure.distribution import distribution_height, draw_distribution
+from bandit_tui.render.figure.page import (
+    Page,
+    as_text,
+    colour,
+    panel_legend,
+    panels,
+    plain_numbers,
+    wrapped,
+)
+from bandit_tui.render.figure.steps import draw_steps
 
 
 def draw(page: Page, showing: Showing, fitted: Mapping[str, bool]) -> None:

@@ -14,15 +14,15 @@ from bandit_tui.experiments.experiment import Point
 from bandit_tui.experiments.pac.kind import Pac
 from bandit_tui.experiments.pac.record import PacFrame
 from bandit_tui.experiments.pac.scaling import VARIABLES
-from bandit_tui.figures.distribution import distribution_height, draw_distribution
-from bandit_tui.figures.page import Page, colour, mark, panel_legend, panels, wrapped
-from bandit_tui.figures.trends import draw_studies
 from bandit_tui.pac.method import Method
 from bandit_tui.present.distributions import samples_distribution
 from bandit_tui.present.numbers import count
 from bandit_tui.present.showing import Showing
 from bandit_tui.present.studies import scaling_chart
 from bandit_tui.present.terms import terms_for
+from bandit_tui.render.figure.distribution import distribution_height, draw_distribution
+from bandit_tui.render.figure.page import Page, colour, mark, panel_legend, panels, wrapped
+from bandit_tui.render.figure.trends import draw_studies
 
 _MOST_ARMS = 20
 

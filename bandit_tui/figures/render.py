@@ -16,12 +16,12 @@ from bandit_tui.data import verdict_of
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.studies import is_study
-from bandit_tui.figures.fonts import OWN_FONT, fonts_for
-from bandit_tui.figures.page import Page, wrapped
-from bandit_tui.figures.trends import draw_studies
 from bandit_tui.present.numbers import count
 from bandit_tui.present.showing import OnScreen
 from bandit_tui.present.studies import study_charts
+from bandit_tui.render.figure.fonts import OWN_FONT, fonts_for
+from bandit_tui.render.figure.page import Page, wrapped
+from bandit_tui.render.figure.trends import draw_studies
 
 
 class Rendered(NamedTuple):

@@ -11,10 +11,10 @@ from matplotlib.patches import Patch
 from bandit_tui.experiments.mdp.meanings import amounts_of, colour_meanings
 from bandit_tui.experiments.mdp.record import MdpFrame
 from bandit_tui.experiments.view_settings import Colours
-from bandit_tui.figures.page import Page, as_text, colour, mark, panel_legend, wrapped
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.method import MdpMethod, MdpSnapshot
 from bandit_tui.mdp.world import Layout, World
+from bandit_tui.render.figure.page import Page, as_text, colour, mark, panel_legend, wrapped
 
 _MEANINGS: dict[Colours, str] = {
     "known": "Progress to known",

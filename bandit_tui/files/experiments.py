@@ -15,7 +15,7 @@ from bandit_tui.components import Component, FromFile, normal_keys
 from bandit_tui.errors import InputError, at, unknown
 from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.notes import Notes
+from bandit_tui.experiments.lesson import Notes
 from bandit_tui.experiments.serialize import (
     FORMAT,
     NOTES,

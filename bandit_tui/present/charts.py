@@ -128,4 +128,16 @@ class Distribution(NamedTuple):
     note: str = ""
 
 
-Chart = StepChart | TrendChart | HeatMap | Distribution
+class Sentence(NamedTuple):
+    text: str
+    bold: bool = False
+
+
+class Table(NamedTuple):
+    """The first column holds names."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+Block = Sentence | Table

@@ -18,6 +18,7 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 import bandit_tui.ui.commands  # noqa: F401
+from bandit_tui.render.terminal.themes import THEMES
 from bandit_tui.ui.actions import ACTIONS, Command
 from bandit_tui.ui.commands.menus import close_dialog
 from bandit_tui.ui.commands.problems import needs_simulations, view_key
@@ -32,7 +33,6 @@ from bandit_tui.ui.widgets.overlay import Overlay
 from bandit_tui.ui.widgets.panes import Panes
 from bandit_tui.ui.widgets.result_view import ResultView
 from bandit_tui.ui.widgets.styles import textual_theme
-from bandit_tui.views.themes import THEMES
 
 # The most of its time that the app spends on frames that no key asked for.
 _SHARE_PLAYING, _SHARE_COMPUTING = 1 / 3, 1 / 6

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bandit_tui.data import Picking, Preview
 from bandit_tui.errors import InputError
 from bandit_tui.files.disk import expand
-from bandit_tui.views.text import Line
+from bandit_tui.render.terminal.text import Line
 
 # Gives the text that a start of one stands for, or else that start.
 Completer = Callable[[str], str]

@@ -14,6 +14,8 @@ from bandit_tui.errors import InputError, printable
 from bandit_tui.files.experiments import Source, as_taught, first_lesson, lessons, notes
 from bandit_tui.files.home import Resumed
 from bandit_tui.present.numbers import count
+from bandit_tui.render.terminal.chart import Look
+from bandit_tui.render.terminal.raster import preload
 from bandit_tui.ui import deck_files
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.commands.decks import announce_broken
@@ -23,8 +25,6 @@ from bandit_tui.ui.keeper import Keeper
 from bandit_tui.ui.preferences import load_preferences
 from bandit_tui.ui.slide_words import credit_words_to
 from bandit_tui.ui.state import AppState
-from bandit_tui.views.charts.chart import Look
-from bandit_tui.views.charts.raster import preload
 from bandit_tui.work.session import Session
 
 # Seconds that quitting waits for an export.

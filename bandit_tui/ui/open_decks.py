@@ -13,7 +13,7 @@ from bandit_tui.decks.revising import revised
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
-from bandit_tui.experiments.notes import Notes
+from bandit_tui.experiments.lesson import Notes
 from bandit_tui.experiments.serialize import Table
 from bandit_tui.files import course
 from bandit_tui.ui.slide_words import for_saving

@@ -10,10 +10,10 @@ from bandit_tui.errors import InputError, at, quoted, unknown
 from bandit_tui.experiments.serialize import Table
 from bandit_tui.files.home import config_path, read_config
 from bandit_tui.params import Param
+from bandit_tui.render.terminal.chart import Look
+from bandit_tui.render.terminal.raster import MARKERS
+from bandit_tui.render.terminal.themes import THEMES
 from bandit_tui.ui.actions import ACTIONS, default_keys
-from bandit_tui.views.charts.chart import Look
-from bandit_tui.views.charts.raster import MARKERS
-from bandit_tui.views.themes import THEMES
 
 Keys = dict[str, tuple[str, ...]]
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from bandit_tui.experiments.changes import beyond_the_exercise, changes, is_set, touches
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.try_plan import TryPlan, TryStep
+from bandit_tui.experiments.lesson import TryPlan, TryStep
 from bandit_tui.files.experiments import lessons
 from bandit_tui.files.experiments import notes as lesson_notes
+from bandit_tui.render.terminal.text import Line
 from bandit_tui.ui.tab import Tab
 from bandit_tui.ui.tasks import Tasks
 from bandit_tui.views.claims import claim_lines
-from bandit_tui.views.text import Line
 from bandit_tui.views.view import ViewContext
 
 

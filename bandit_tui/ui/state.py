@@ -10,6 +10,8 @@ from typing import TypeVar
 from bandit_tui.components import FromFile
 from bandit_tui.errors import Ambiguous, InputError, explain, in_user_code
 from bandit_tui.experiments.experiment import Experiment
+from bandit_tui.render.terminal.chart import Look
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.ui.actions import (
     ACTIONS,
     Action,
@@ -26,8 +28,6 @@ from bandit_tui.ui.slide_words import Scorer, notice, words_of
 from bandit_tui.ui.tab import Tab
 from bandit_tui.ui.tasks import Pending, Tasks, in_thread
 from bandit_tui.ui.workspace import Workspace
-from bandit_tui.views.charts.chart import Look
-from bandit_tui.views.text import Line, Span
 from bandit_tui.views.view import ViewContext
 from bandit_tui.work.session import Session
 

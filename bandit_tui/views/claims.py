@@ -8,8 +8,8 @@ from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.verdicts import Judgement, Ruling
 from bandit_tui.present.numbers import with_error
-from bandit_tui.views.clicks import RunAction
-from bandit_tui.views.text import Line, Span, cells
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.text import Line, Span, cells
 from bandit_tui.views.view import ViewContext
 
 _SIGNS = {

@@ -1,11 +1,13 @@
-"""The table under the charts, with a row for each agent."""
+"""The table under the charts, with a row for each agent, and each one's standing in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bandit_tui.views.clicks import SelectAgent
-from bandit_tui.views.table import table
-from bandit_tui.views.text import Line, Span, fit, restyle
+from bandit_tui.experiments.verdicts import Rank, Standing
+from bandit_tui.present.numbers import TWO_SE, with_error
+from bandit_tui.render.terminal.clicks import SelectAgent
+from bandit_tui.render.terminal.table import table
+from bandit_tui.render.terminal.text import Line, Span, fit, restyle
 from bandit_tui.views.view import VisibleAgent
 
 
@@ -61,3 +63,36 @@ class Leaderboard(NamedTuple):
 def board_height(rows: int, view_height: int) -> int:
     """A table takes what it needs, but leaves the larger part to the charts."""
     return min(rows + 1, max(2, view_height - 13, view_height // 3))
+
+
+def verdict_words(standing: Standing) -> str:
+    """The verdict, or the plain fact behind it, or why a gap that looks clear has none."""
+    if standing.tally:
+        runs, counted = standing.tally
+        return f"{'ahead' if standing.leader else 'behind'} in {runs:,} of {counted:,} runs"
+    difference = standing.difference
+    if standing.verdict is Rank.TOO_CLOSE and (doubt := difference.doubt(difference.mean)):
+        return f"not called: {doubt}"
+    return standing.verdict.value
+
+
+def standing_cell(standing: Standing, wide: bool) -> Line:
+    verdict, difference = standing.verdict, standing.difference
+    if verdict is Rank.AHEAD:
+        return [Span("ahead", "good bold")]
+    if verdict is Rank.BEHIND:
+        gap = with_error(abs(difference.mean), difference.se, digits=1)
+        return [Span(f"behind by {gap}" if wide else f"behind {gap.split()[0]}", "muted")]
+    words = verdict_words(standing)
+    if wide:
+        return [Span(words, "warn")]
+    if standing.tally:
+        return [Span(words.removesuffix(" runs").replace(" of ", "/"), "warn")]
+    # More runs are the cure for every doubt.
+    return [Span("too few runs" if difference.doubt(difference.mean) else "too close", "warn")]
+
+
+def standing_title(title: str, rows: Iterable[Row]) -> str:
+    """The title of the last column, which names the ± if any row has one."""
+    has_error = any("±" in span.text for row in rows for span in row.cells[-1])
+    return f"{title}, {TWO_SE}" if has_error else title

@@ -13,10 +13,10 @@ from bandit_tui.present.charts import HeatMap, TrendChart
 from bandit_tui.present.numbers import TWO_SE, Format, compact
 from bandit_tui.present.studies import Studied, charted_measures, studies_of, study_charts
 from bandit_tui.present.terms import column_of
-from bandit_tui.views.charts.heat import draw_maps
-from bandit_tui.views.charts.trends import draw_trends
+from bandit_tui.render.terminal.heat import draw_maps
+from bandit_tui.render.terminal.text import Line, Span
+from bandit_tui.render.terminal.trends import draw_trends
 from bandit_tui.views.leaderboard import Leaderboard, Row
-from bandit_tui.views.text import Line, Span
 from bandit_tui.views.view import View, ViewContext, VisibleAgent
 
 # Where playback waits while points are still being computed.

@@ -16,11 +16,11 @@ from bandit_tui.experiments.saved_view import chart_names, chart_of
 from bandit_tui.experiments.view_settings import ViewSettings
 from bandit_tui.present.framing import Window
 from bandit_tui.present.showing import Showing, Shown
-from bandit_tui.views.charts.axes import SteadyAxes
-from bandit_tui.views.charts.chart import Look
-from bandit_tui.views.clicks import SelectAgent, Touch
-from bandit_tui.views.text import Line, Span
-from bandit_tui.views.themes import glyph, ink
+from bandit_tui.render.terminal.axes import SteadyAxes
+from bandit_tui.render.terminal.chart import Look
+from bandit_tui.render.terminal.clicks import SelectAgent, Touch
+from bandit_tui.render.terminal.text import Line, Span
+from bandit_tui.render.terminal.themes import glyph, ink
 from bandit_tui.work.outcome import Outcome, results_of
 
 # As with P, A and R, the default lets code that serves every kind write a bare `View`.

@@ -10,7 +10,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 
 import bandit_tui
 from bandit_tui.errors import InputError
-from bandit_tui.figures.typeset import PLAIN, broken
+from bandit_tui.render.figure.typeset import PLAIN, broken
 
 SMALL = {"agents": ["greedy", "ucb"], "runs": 4, "steps": 100}
 DECK = """slides = ["#words", "#blank", "#asks"]

@@ -93,7 +93,7 @@ class Stroll(Kind, name="stroll"):
         return records
 '''
 VIEW = """
-from bandit_tui.views.text import Span
+from bandit_tui.render.terminal.text import Span
 from bandit_tui.views.view import View
 
 
@@ -114,7 +114,7 @@ class StrollView(View):
 VIEW = StrollView
 """
 FIGURE = """
-from bandit_tui.figures.page import charts
+from bandit_tui.render.figure.page import charts
 
 
 def draw(page, showing, fitted):

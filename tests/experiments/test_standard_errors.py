@@ -10,9 +10,9 @@ from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.verdicts import standings
 from bandit_tui.present.framing import Trace, Window, pooled, smoothed
 from bandit_tui.present.numbers import with_error
-from bandit_tui.views.charts.axes import Axis
-from bandit_tui.views.charts.chart import Look, Panel, Series, charts
-from bandit_tui.views.standings import standing_cell, verdict_words
+from bandit_tui.render.terminal.axes import Axis
+from bandit_tui.render.terminal.chart import Look, Panel, Series, charts
+from bandit_tui.views.leaderboard import standing_cell, verdict_words
 from tests.helpers import User
 
 

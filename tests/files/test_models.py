@@ -8,7 +8,7 @@ import pytest
 
 from bandit_tui import InputError
 from bandit_tui.mdp.confidence import OpenSets
-from bandit_tui.mdp.worlds.mdp_log import Steps, tally
+from bandit_tui.mdp.worlds.mdp_log import LoggedSteps, tally
 from tests.helpers import agents, result
 
 INPUTS = Path(__file__).parents[1] / "inputs"
@@ -137,7 +137,7 @@ def test_open_sets_cover_a_world_of_many_rare_states():
         # State 0 is kept with chance 0.6, and all others are worth nothing.
         drawn = np.where(rng.random(60) < 0.6, 0, rng.integers(1, 40, 60))
         zeros = np.zeros(60, int)
-        sets = OpenSets(tally(Steps(zeros, zeros, np.zeros(60), drawn), 41, 1), 0.05)
+        sets = OpenSets(tally(LoggedSteps(zeros, zeros, np.zeros(60), drawn), 41, 1), 0.05)
         least = -sets.highest(-np.eye(41, 1))[0, 0, 0]
         misses += least > 0.6
         assert least > 0

@@ -15,8 +15,8 @@ from bandit_tui.experiments.saved_view import chart_names
 from bandit_tui.experiments.verdicts import higher_is_better
 from bandit_tui.figures.render import draw
 from bandit_tui.present.showing import OnScreen
+from bandit_tui.render.terminal import heat, steps, trends
 from bandit_tui.views.audit import spread as samples
-from bandit_tui.views.charts import heat, steps, trends
 from bandit_tui.views.compare import spread
 from tests.helpers import User
 

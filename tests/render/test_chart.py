@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_tui.views.charts.axes import Axis, SteadyAxes, across, upward
-from bandit_tui.views.charts.chart import Look, Panel, Series, plot
-from bandit_tui.views.charts.raster import MARKERS, raster
-from bandit_tui.views.text import Span, cells, fit, wrap
+from bandit_tui.render.terminal.axes import Axis, SteadyAxes, across, upward
+from bandit_tui.render.terminal.chart import Look, Panel, Series, plot
+from bandit_tui.render.terminal.raster import MARKERS, raster
+from bandit_tui.render.terminal.text import Span, cells, fit, wrap
 
 
 @given(
@@ -81,7 +81,7 @@ def test_text_wraps_by_cells_and_stays_text():
 def test_plotext_is_imported_only_when_asked_for():
     code = (
         "import sys, bandit_tui.views.catalog\n"
-        "from bandit_tui.views.charts.raster import preload\n"
+        "from bandit_tui.render.terminal.raster import preload\n"
         "print('plotext' in sys.modules); preload(); print('plotext' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"False", b"True"]

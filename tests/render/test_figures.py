@@ -12,9 +12,9 @@ from matplotlib.text import Text
 
 import bandit_tui
 from bandit_tui.experiments.view_settings import ViewSettings
-from bandit_tui.figures.fonts import fonts_for
 from bandit_tui.figures.render import draw
 from bandit_tui.present.showing import OnScreen
+from bandit_tui.render.figure.fonts import fonts_for
 
 
 @cache

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from bandit_tui.errors import InputError
-from bandit_tui.experiments.changes import Place, beyond_the_exercise
+from bandit_tui.experiments.changes import OwnedKey, beyond_the_exercise
 from bandit_tui.experiments.film import film_job
+from bandit_tui.experiments.lesson import ACTION_NAMES
 from bandit_tui.experiments.serialize import from_table, to_table
-from bandit_tui.experiments.try_plan import ACTION_NAMES
 from bandit_tui.files import home
 from bandit_tui.files.experiments import load, parse
 from bandit_tui.files.home import Recent
@@ -191,7 +191,7 @@ def test_a_refitted_setting_is_not_the_users_edit():
     assert after.kind.values() != before.kind.values()
     assert not beyond_the_exercise(before, after)
     edited = after.with_parameter("settings", "horizon", 7)
-    assert beyond_the_exercise(before, edited) == {Place("settings", "horizon")}
+    assert beyond_the_exercise(before, edited) == {OwnedKey("settings", "horizon")}
 
 
 def test_a_try_step_names_one_of_the_apps_actions(slide):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from bandit_tui.experiments.compare.inspection import Inspection
+from bandit_tui.render.terminal.text import cells
 from bandit_tui.views.compare.plane import chosen_arms, maps_of
 from bandit_tui.views.compare.regions import NO_ARM, region_map
-from bandit_tui.views.text import cells
 from tests.helpers import User, agents, experiment
 
 PLANE = "-p linear:arms=4,features=2 --runs 5 --steps 40"

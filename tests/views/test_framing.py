@@ -5,9 +5,9 @@ import pytest
 
 from bandit_tui.experiments.view_settings import ViewSettings
 from bandit_tui.present.framing import Trace, Window, fitted_range, framed, step_window
-from bandit_tui.views.charts.axes import Axis
-from bandit_tui.views.charts.chart import Fill, Look, Panel, Series, plot
-from bandit_tui.views.labels import shortened
+from bandit_tui.render.terminal.axes import Axis
+from bandit_tui.render.terminal.chart import Fill, Look, Panel, Series, plot
+from bandit_tui.render.terminal.table import shortened
 from tests.helpers import User
 
 WHOLE = Window(0, 1000, False, 1000)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from textual import events
 
+from bandit_tui.render.terminal.text import cells
 from bandit_tui.views.mdp.pictures import picture_of
 from bandit_tui.views.mdp.pictures.maze import chosen_actions
-from bandit_tui.views.text import cells
 from tests.helpers import User
 
 SMALL = "-p grid:map=S../.../..G,slip=0 -a value-iteration"

@@ -17,8 +17,7 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.halting import FAILURES, LOSS, SAMPLES, Halting
 from bandit_tui.experiments.kind import import_all
 from bandit_tui.experiments.measures import Measure, Theory, finite
-from bandit_tui.experiments.pac.record import PacFrame, PacRecord, PacRuns
-from bandit_tui.experiments.pac.report import PacReport
+from bandit_tui.experiments.pac.record import PacFrame, PacRecord, PacReport, PacRuns
 from bandit_tui.experiments.pac.task import PacTask
 from bandit_tui.pac import methods
 from bandit_tui.pac.method import Method

@@ -77,7 +77,7 @@ class MdpLog(FromCsv, World, name="mdp-log"):
         return self.log.actions[action]
 
 
-class Steps(NamedTuple):
+class LoggedSteps(NamedTuple):
     """An entry for each step of a log. Rewards are from 0 to 1."""
 
     state: Ints
@@ -86,7 +86,7 @@ class Steps(NamedTuple):
     next_state: Ints
 
 
-def tally(steps: Steps, states: int, actions: int) -> Experience:
+def tally(steps: LoggedSteps, states: int, actions: int) -> Experience:
     """The steps as the experience of one run, with room only for the outcomes that came."""
     pairs = steps.state * actions + steps.action
     moves, counts = np.unique(pairs * states + steps.next_state, return_counts=True)

@@ -10,6 +10,7 @@ from bandit_tui.components import Component, FromFile
 from bandit_tui.errors import InputError
 from bandit_tui.experiments import catalog, serialize
 from bandit_tui.params import Param, glimpse
+from bandit_tui.render.terminal.clicks import Click, RunAction
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands.problems import nudge_arm
 from bandit_tui.ui.commands.studying import move_along
@@ -19,7 +20,6 @@ from bandit_tui.ui.dialogs import Completer, Menu, Option, Prompt, complete_name
 from bandit_tui.ui.forms import Field, typed_list
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import PaneId
-from bandit_tui.views.clicks import Click, RunAction
 
 
 def explain(state: AppState) -> None:

@@ -4,10 +4,10 @@ from functools import partial
 from itertools import groupby
 
 from bandit_tui.errors import unknown
+from bandit_tui.render.terminal.text import Line, Span, beside, block, wrap
 from bandit_tui.ui.actions import action, key_name
 from bandit_tui.ui.dialogs import Menu, Option, Page
 from bandit_tui.ui.state import AppState
-from bandit_tui.views.text import Line, Span, beside, block, wrap
 
 
 def _keys(state: AppState, name: str) -> str:

@@ -12,6 +12,8 @@ from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.mdp.worlds.grid import GridWorld
 from bandit_tui.pac.why import capital
+from bandit_tui.render.terminal.clicks import Touch
+from bandit_tui.render.terminal.text import Line, wrap
 from bandit_tui.ui.actions import Action, action
 from bandit_tui.ui.commands.studying import at_point
 from bandit_tui.ui.data_files import ColumnQuestion, with_data
@@ -20,12 +22,10 @@ from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import Playback
 from bandit_tui.views.arms.bandit import check_shown, why_fixed
 from bandit_tui.views.arms.panel import ArmsPanel
-from bandit_tui.views.clicks import Touch
 from bandit_tui.views.mdp.drawing import BLANK, DrawingView
 from bandit_tui.views.mdp.pictures.colours import meanings
 from bandit_tui.views.mdp.view import MdpView
 from bandit_tui.views.study import StudyView
-from bandit_tui.views.text import Line, wrap
 from bandit_tui.views.view import ProblemChanges
 
 _EXPLAINED = {

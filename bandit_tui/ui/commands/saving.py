@@ -21,6 +21,7 @@ from bandit_tui.files.disk import check_destination, expand
 from bandit_tui.files.exports import Exported, inputs_of
 from bandit_tui.present.numbers import count
 from bandit_tui.present.showing import OnScreen
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.ui import deck_files
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.data_files import DataChange
@@ -29,7 +30,6 @@ from bandit_tui.ui.open_decks import OWN_TITLE, OpenDeck
 from bandit_tui.ui.slide_words import for_saving, words_of
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tasks import Pending
-from bandit_tui.views.text import Line, Span
 
 
 def named(text: str) -> str:

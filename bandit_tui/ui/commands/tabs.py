@@ -11,9 +11,8 @@ from bandit_tui.decks.model import Slide
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.catalog import KINDS
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.notes import Notes
+from bandit_tui.experiments.lesson import Notes, TryPlan
 from bandit_tui.experiments.serialize import from_table, read_problem
-from bandit_tui.experiments.try_plan import TryPlan
 from bandit_tui.experiments.view_settings import SavedView
 from bandit_tui.files.experiments import first_lesson, load
 from bandit_tui.ui.actions import action

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import partial
 
 from bandit_tui.errors import InputError
+from bandit_tui.render.terminal.clicks import Click, Pick, RunAction, SelectAgent
+from bandit_tui.render.terminal.raster import MARKERS
+from bandit_tui.render.terminal.themes import THEMES
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.commands.editing import select
 from bandit_tui.ui.commands.studying import pick
 from bandit_tui.ui.state import AppState
-from bandit_tui.views.charts.raster import MARKERS
-from bandit_tui.views.clicks import Click, Pick, RunAction, SelectAgent
-from bandit_tui.views.themes import THEMES
 from bandit_tui.views.view import Stretch
 
 play = partial(action, instant=True)

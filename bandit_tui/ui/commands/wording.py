@@ -7,8 +7,8 @@ from functools import partial
 from bandit_tui.errors import InputError, quoted
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
+from bandit_tui.experiments.lesson import TryPlan
 from bandit_tui.experiments.serialize import Table
-from bandit_tui.experiments.try_plan import TryPlan
 from bandit_tui.params import show
 from bandit_tui.ui.actions import action
 from bandit_tui.ui.dialogs import Menu, Option, Prompt

@@ -9,13 +9,13 @@ from textual.geometry import Offset
 from textual.widgets import Tab, Tabs
 
 from bandit_tui.experiments.catalog import KINDS
-from bandit_tui.experiments.notes import Notes
+from bandit_tui.experiments.lesson import Notes
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.text import Line, Span, cells, fit, spread
 from bandit_tui.ui.actions import key_name
 from bandit_tui.ui.commands.viewing import seek
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.canvas import Canvas, Part, Send
-from bandit_tui.views.clicks import RunAction
-from bandit_tui.views.text import Line, Span, cells, fit, spread
 
 _BUTTON_WIDTH = 3
 

@@ -10,11 +10,11 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from bandit_tui.render.terminal.text import Line, fit
 from bandit_tui.ui.actions import Command
 from bandit_tui.ui.commands.viewing import follow_click
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.styles import click_at, strip_of
-from bandit_tui.views.text import Line, fit
 
 # Hands a command to the app, which runs it in its turn.
 Send = Callable[[Command], None]

@@ -11,14 +11,14 @@ from textual.fuzzy import Matcher
 from textual.widget import Widget
 
 from bandit_tui.errors import printable
+from bandit_tui.render.terminal.clicks import Click
+from bandit_tui.render.terminal.text import Span, cells, fit
 from bandit_tui.ui.dialogs import Dialog, Index, Menu, Option
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.box import Box
 from bandit_tui.ui.widgets.canvas import Send
 from bandit_tui.ui.widgets.prompt_box import TextField
 from bandit_tui.ui.widgets.rows import ListRow, RowList
-from bandit_tui.views.clicks import Click
-from bandit_tui.views.text import Span, cells, fit
 
 _MOST_ROWS = 16
 # A preview and its margin, as app.tcss sets them.

@@ -2,6 +2,7 @@
 
 from bandit_tui.data import has_verdict, picked_keys, verdict_of
 from bandit_tui.params import glimpse
+from bandit_tui.render.terminal.text import Line, Span, cells, fit, wrap
 from bandit_tui.ui.actions import key_name
 from bandit_tui.ui.slide_words import Words, words_of
 from bandit_tui.ui.state import AppState
@@ -9,7 +10,6 @@ from bandit_tui.ui.tab import PaneId
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.views.compare.inspection import InspectView
 from bandit_tui.views.data.page import verdict_line
-from bandit_tui.views.text import Line, Span, cells, fit, wrap
 from bandit_tui.views.view import problem_note
 
 # Under this many rows there is one line of notes. From _TALL on, the hint's line is kept free.

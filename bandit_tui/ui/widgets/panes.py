@@ -13,16 +13,16 @@ from textual.strip import Strip
 
 from bandit_tui.errors import printable
 from bandit_tui.params import glimpse
+from bandit_tui.render.terminal.clicks import Click, RunAction
+from bandit_tui.render.terminal.table import shortened
+from bandit_tui.render.terminal.text import Span, cells, fit
+from bandit_tui.render.terminal.themes import glyph, ink
 from bandit_tui.ui.commands.editing import click_agent, click_field, focus, scroll
 from bandit_tui.ui.forms import Field
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.tab import PaneId
 from bandit_tui.ui.widgets.canvas import Part, Send
 from bandit_tui.ui.widgets.rows import ListRow, RowList
-from bandit_tui.views.clicks import Click, RunAction
-from bandit_tui.views.labels import shortened
-from bandit_tui.views.text import Span, cells, fit
-from bandit_tui.views.themes import glyph, ink
 
 _JOINTS = str.maketrans("╭╮", "├┤")
 

@@ -10,12 +10,12 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Offset
 
 from bandit_tui.data import Picking, Preview
+from bandit_tui.render.terminal.clicks import Choose, Click, Pick
 from bandit_tui.ui.dialogs import Dialog, Picker
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.box import Box
 from bandit_tui.ui.widgets.canvas import Canvas, Send
 from bandit_tui.ui.widgets.styles import click_at
-from bandit_tui.views.clicks import Choose, Click, Pick
 from bandit_tui.views.data.picker import picker_lines
 
 _WIDEST = 116

@@ -13,11 +13,11 @@ from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
 from bandit_tui.errors import printable
+from bandit_tui.render.terminal.text import wrap
 from bandit_tui.ui.dialogs import Completer, Prompt
 from bandit_tui.ui.state import AppState, complaint
 from bandit_tui.ui.widgets.box import Box
 from bandit_tui.ui.widgets.canvas import Send
-from bandit_tui.views.text import wrap
 
 MAX_TYPED = 200_000
 # Stands for a line break, which a field of one line cannot show.

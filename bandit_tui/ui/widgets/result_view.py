@@ -5,17 +5,16 @@ from typing import NamedTuple
 from textual import events
 from textual.geometry import Offset
 
+from bandit_tui.render.terminal.clicks import Click, Touch
+from bandit_tui.render.terminal.text import Line
 from bandit_tui.ui.actions import key_name
 from bandit_tui.ui.commands.problems import touch
 from bandit_tui.ui.commands.viewing import follow_click
 from bandit_tui.ui.state import AppState
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.styles import click_at
-from bandit_tui.views.clicks import Click, Touch
 from bandit_tui.views.data.page import verdict_page
-from bandit_tui.views.question import question_card
-from bandit_tui.views.text import Line
-from bandit_tui.views.text_page import text_page
+from bandit_tui.views.text_page import question_card, text_page
 
 
 class _Drag(NamedTuple):

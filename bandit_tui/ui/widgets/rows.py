@@ -9,9 +9,9 @@ from textual.style import Style
 from textual.visual import RenderOptions, Visual
 from textual.widgets import OptionList
 
+from bandit_tui.render.terminal.clicks import Click
+from bandit_tui.render.terminal.text import Line, cells, spread
 from bandit_tui.ui.widgets.styles import click_at, strip_of
-from bandit_tui.views.clicks import Click
-from bandit_tui.views.text import Line, cells, spread
 
 
 @dataclass

@@ -7,9 +7,9 @@ from rich.style import Style
 from textual.strip import Strip
 from textual.theme import Theme
 
-from bandit_tui.views.clicks import Click
-from bandit_tui.views.text import Line, cells
-from bandit_tui.views.themes import resolve, shades
+from bandit_tui.render.terminal.clicks import Click
+from bandit_tui.render.terminal.text import Line, cells
+from bandit_tui.render.terminal.themes import resolve, shades
 
 _ROLES = ("text", "muted", "faint", "frame", "accent", "good", "warn", "bad")
 

@@ -11,12 +11,11 @@ from bandit_tui.errors import InputError
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.present.numbers import fixed, places
 from bandit_tui.present.terms import terms_for
+from bandit_tui.render.terminal.axes import Axis, across, ruler
+from bandit_tui.render.terminal.clicks import Touch
+from bandit_tui.render.terminal.text import Line, Span, cells, fit, frame, rule, walls, window, wrap
+from bandit_tui.render.terminal.tracks import ridge
 from bandit_tui.views.arms.bandit import check_shown, means_of, rewards_of, why_fixed
-from bandit_tui.views.charts.axes import Axis, across
-from bandit_tui.views.charts.ruler import ruler
-from bandit_tui.views.clicks import Touch
-from bandit_tui.views.ridge import ridge
-from bandit_tui.views.text import Line, Span, cells, fit, frame, rule, walls, window, wrap
 from bandit_tui.views.view import ProblemChanges
 
 # The arms whose rewards decide the scale, when there are very many.

@@ -7,7 +7,7 @@ from bandit_tui.experiments.halting import Halting
 from bandit_tui.pac.search import missed
 from bandit_tui.pac.why import Why
 from bandit_tui.present.numbers import compact
-from bandit_tui.views.text import Line, Span, cells, wrap
+from bandit_tui.render.terminal.text import Line, Span, cells, wrap
 
 OUT_OF_BUDGET = "The budget ran out before its stopping rule was met."
 

@@ -4,7 +4,7 @@ import math
 
 from bandit_tui.pac.method import Gauge
 from bandit_tui.present.numbers import compact
-from bandit_tui.views.text import Line, Span, cells, fit
+from bandit_tui.render.terminal.text import Line, Span, cells, fit
 
 # Where the threshold stands on a rising gauge, which leaves room to pass it.
 _THRESHOLD_AT = 0.9

@@ -6,12 +6,11 @@ import numpy as np
 
 from bandit_tui.present.charts import Distribution, Sampled
 from bandit_tui.present.numbers import compact
-from bandit_tui.views.charts.axes import Axis, across
-from bandit_tui.views.charts.ruler import ruler
-from bandit_tui.views.clicks import RunAction
-from bandit_tui.views.ridge import ridge
-from bandit_tui.views.text import Line, Span, cells, fit, rule, walls
-from bandit_tui.views.themes import glyph, ink
+from bandit_tui.render.terminal.axes import Axis, across, ruler
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.text import Line, Span, cells, fit, rule, walls
+from bandit_tui.render.terminal.themes import glyph, ink
+from bandit_tui.render.terminal.tracks import ridge
 from bandit_tui.views.view import VisibleAgent
 
 

@@ -10,9 +10,9 @@ from bandit_tui.experiments.halting import Halting, RunResults, Runs, S, U
 from bandit_tui.experiments.kind import A, P
 from bandit_tui.pac.why import capital
 from bandit_tui.present.numbers import compact, fixed
+from bandit_tui.render.terminal.text import Line, Span, wrap
+from bandit_tui.render.terminal.themes import glyph, ink
 from bandit_tui.views.leaderboard import Leaderboard, Row
-from bandit_tui.views.text import Line, Span, wrap
-from bandit_tui.views.themes import glyph, ink
 from bandit_tui.views.view import ViewContext, VisibleAgent
 
 H = TypeVar("H", bound=Halting)

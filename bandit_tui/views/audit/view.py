@@ -7,9 +7,9 @@ from bandit_tui.experiments.film import film_job
 from bandit_tui.experiments.halting import RunResults, S, U
 from bandit_tui.experiments.kind import A, Job, P
 from bandit_tui.present.numbers import fixed
+from bandit_tui.render.terminal.text import Line, Span, frame
 from bandit_tui.views.audit.table import H, audit_board, remark_lines
 from bandit_tui.views.leaderboard import Leaderboard
-from bandit_tui.views.text import Line, Span, frame
 from bandit_tui.views.view import View, ViewContext, VisibleAgent
 
 AuditContext = ViewContext[H, P, A, RunResults[U, S]]

@@ -6,11 +6,11 @@ from bandit_tui.experiments.compare.arm_results import ArmResults
 from bandit_tui.experiments.stats import two_errors
 from bandit_tui.present.numbers import count, fixed, places
 from bandit_tui.present.terms import terms_for
-from bandit_tui.views.clicks import RunAction
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.table import table
+from bandit_tui.render.terminal.text import Line, Span, frame, window, wrap
+from bandit_tui.render.terminal.themes import ink
 from bandit_tui.views.compare.stepped import BanditContext, VisibleBanditAgent
-from bandit_tui.views.table import table
-from bandit_tui.views.text import Line, Span, frame, window, wrap
-from bandit_tui.views.themes import ink
 
 _MOST_BAR = 40
 _PRINTED_ARMS = 10

@@ -22,12 +22,12 @@ from bandit_tui.bandits.problem import Bandit
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.experiments.compare.inspection import Pull
 from bandit_tui.present.numbers import compact, fixed, places
-from bandit_tui.views.charts.arms import Track
-from bandit_tui.views.charts.axes import Axis, across
-from bandit_tui.views.compare.belief_axes import reward_axis, zoomed_axis
+from bandit_tui.render.terminal.axes import Axis, across
+from bandit_tui.render.terminal.text import Span
+from bandit_tui.render.terminal.themes import ink
+from bandit_tui.render.terminal.tracks import Track
+from bandit_tui.views.compare.belief_rows import reward_axis, zoomed_axis
 from bandit_tui.views.compare.reasons import percent
-from bandit_tui.views.text import Span
-from bandit_tui.views.themes import ink
 
 B = TypeVar("B", bound=Belief, default=Belief, covariant=True)
 Legend = list[tuple[Span, str]]

@@ -9,12 +9,12 @@ from bandit_tui.bandits.problems.classes import Classes
 from bandit_tui.experiments.compare.inspection import Pull
 from bandit_tui.present.numbers import fixed
 from bandit_tui.present.terms import terms_for
-from bandit_tui.views.charts.arms import visible_arms
+from bandit_tui.render.terminal.text import Line, Span, beside, block, cells, fit, rule, walls
+from bandit_tui.render.terminal.tracks import visible_arms
 from bandit_tui.views.compare.belief_rows import arm_rows
 from bandit_tui.views.compare.beliefs import Picture
 from bandit_tui.views.compare.plane import has_plane, maps_of
 from bandit_tui.views.compare.regions import HERE, NO_ARM, region_map, swatch
-from bandit_tui.views.text import Line, Span, beside, block, cells, fit, rule, walls
 
 # The lines that the maps need above the arms' rows, titles and key included.
 _LEAST_ABOVE = 10

@@ -14,13 +14,13 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.present.numbers import compact, count, fixed
 from bandit_tui.present.terms import terms_for
-from bandit_tui.views.charts.axes import across
-from bandit_tui.views.charts.chart import Panel, Series, charts, plot_width
-from bandit_tui.views.clicks import Pick
+from bandit_tui.render.terminal.axes import across
+from bandit_tui.render.terminal.chart import Panel, Series, charts, plot_width
+from bandit_tui.render.terminal.clicks import Pick
+from bandit_tui.render.terminal.table import table
+from bandit_tui.render.terminal.text import Line, Span, fit, frame, restyle, window
 from bandit_tui.views.compare.stepped import BanditContext
 from bandit_tui.views.leaderboard import board_height
-from bandit_tui.views.table import table
-from bandit_tui.views.text import Line, Span, fit, frame, restyle, window
 from bandit_tui.views.view import View
 
 MOST_PULLS = 50

@@ -1,5 +1,7 @@
 """One run from the inside: the arms as they are, what the agent thinks, and why it chose."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bandit_tui.bandits.agent import Agent
@@ -12,15 +14,14 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.present.numbers import compact, count
 from bandit_tui.present.terms import terms_for
-from bandit_tui.views.clicks import RunAction
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.text import Line, Span, frame, rule, spread, walls, wrap
+from bandit_tui.render.terminal.themes import glyph, ink
 from bandit_tui.views.compare.belief_rows import arm_rows
 from bandit_tui.views.compare.beliefs import picture_of
 from bandit_tui.views.compare.contexts import context_rows, has_maps
-from bandit_tui.views.compare.past_pulls import past_pulls
-from bandit_tui.views.compare.reasons import reason
+from bandit_tui.views.compare.reasons import percent, reason
 from bandit_tui.views.compare.stepped import BanditContext
-from bandit_tui.views.text import Line, Span, frame, rule, walls, wrap
-from bandit_tui.views.themes import glyph, ink
 from bandit_tui.views.view import View
 from bandit_tui.work.outcome import Outcome
 
@@ -149,3 +150,26 @@ def _story(agent: Agent, pull: Pull, step: int, problem: Bandit, width: int) -> 
         words = "It pulls every arm once in each round, in a random order, whatever they pay."
     why = wrap(words, width - 4, "accent")
     return [what, *([Span(" "), *line] for line in why)]
+
+
+_LABEL, _TOTAL = 12, 17
+
+
+def past_pulls(pulls: Sequence[Pull], step: int, width: int, best_arm: str) -> list[Line]:
+    """Three lines, with a column for each of the pulls up to `step` that fit."""
+    now = pulls[step - 1]
+    size = len(str(len(now.means) - 1)) + 1
+    first = max(0, step - max(1, (width - _LABEL - _TOTAL) // size))
+    shown = pulls[first:step]
+    arms = "".join(str(pull.arm).rjust(size) for pull in shown)
+    best = "".join(("★" if pull.was_best else " ").rjust(size) for pull in shown)
+    explored = "".join(("●" if pull.explored else " ").rjust(size) for pull in shown)
+    rows = [
+        ("arm pulled", Span(arms, "bold"), f"pulls {first + 1:,}–{step:,}"),
+        (best_arm, Span(best, "good"), f"{percent(now.best_pulls / step)} so far"),
+        ("explored", Span(explored, "warn"), f"{percent(now.explorations / step)} so far"),
+    ]
+    return [
+        spread([Span(f" {label}".ljust(_LABEL), "muted"), marks], [Span(f"{end} ", "muted")], width)
+        for label, marks, end in rows
+    ]

@@ -5,8 +5,8 @@ from itertools import groupby
 import numpy as np
 
 from bandit_tui.arrays import Array, Ints
-from bandit_tui.views.text import Line, Span, cells
-from bandit_tui.views.themes import ink, shades
+from bandit_tui.render.terminal.text import Line, Span, cells
+from bandit_tui.render.terminal.themes import ink, shades
 
 # Stands for a point that belongs to no one arm.
 NO_ARM = -1

@@ -9,10 +9,9 @@ from bandit_tui.experiments.measures import Measure, Reading, Steps
 from bandit_tui.experiments.verdicts import standings
 from bandit_tui.present.numbers import Format, count, places
 from bandit_tui.present.terms import column_of
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.compare.stepped import BanditContext
-from bandit_tui.views.leaderboard import Leaderboard, Row
-from bandit_tui.views.standings import standing_cell, standing_title
-from bandit_tui.views.text import Line, Span
+from bandit_tui.views.leaderboard import Leaderboard, Row, standing_cell, standing_title
 
 
 def leaderboard(context: BanditContext, step: int, metric: Metric, wide: bool) -> Leaderboard:

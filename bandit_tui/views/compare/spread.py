@@ -5,14 +5,12 @@ import numpy as np
 from bandit_tui.experiments.compare.spread import ending_steps
 from bandit_tui.present.charts import Distribution, Sampled
 from bandit_tui.present.numbers import compact
-from bandit_tui.views.charts.arms import Track
-from bandit_tui.views.charts.axes import Axis, across
-from bandit_tui.views.charts.ruler import ruler
-from bandit_tui.views.clicks import RunAction
+from bandit_tui.render.terminal.axes import Axis, across, ruler
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.text import Line, Span, block, cells, rule, spread, walls, window
+from bandit_tui.render.terminal.themes import ink
+from bandit_tui.render.terminal.tracks import Track, ridge
 from bandit_tui.views.compare.stepped import BanditContext, VisibleBanditAgent
-from bandit_tui.views.ridge import ridge
-from bandit_tui.views.text import Line, Span, block, cells, rule, spread, walls, window
-from bandit_tui.views.themes import ink
 
 
 def spread_chart(

@@ -9,14 +9,14 @@ from bandit_tui.present.curves import bandit_chart, bandit_traces, charted_metri
 from bandit_tui.present.distributions import regret_distribution
 from bandit_tui.present.showing import Showing
 from bandit_tui.present.terms import title_of
-from bandit_tui.views.charts.chart import Series
-from bandit_tui.views.charts.steps import StepPanels
+from bandit_tui.render.terminal.chart import Series
+from bandit_tui.render.terminal.steps import StepPanels
+from bandit_tui.render.terminal.text import Line, Span
+from bandit_tui.render.terminal.themes import ink
 from bandit_tui.views.compare.arm_results import arms_chart, printed_arms
 from bandit_tui.views.compare.scores import leaderboard
 from bandit_tui.views.compare.spread import spread_chart
 from bandit_tui.views.compare.stepped import BanditContext, SteppedView, VisibleBanditAgent
-from bandit_tui.views.text import Line, Span
-from bandit_tui.views.themes import ink
 from bandit_tui.views.view import Stretch
 
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from bandit_tui.data import ArmReading, DataVerdict
 from bandit_tui.present.numbers import fixed, places
-from bandit_tui.views.charts.arms import Track, visible_arms
-from bandit_tui.views.charts.axes import Axis, across
-from bandit_tui.views.charts.ruler import ruler
-from bandit_tui.views.table import table
-from bandit_tui.views.text import Line, Span, cells, fit, walls
+from bandit_tui.render.terminal.axes import Axis, across, ruler
+from bandit_tui.render.terminal.table import table
+from bandit_tui.render.terminal.text import Line, Span, cells, fit, walls
+from bandit_tui.render.terminal.tracks import Track, visible_arms
 
 
 class ArmChart:

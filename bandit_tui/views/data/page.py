@@ -4,8 +4,8 @@ from bandit_tui import data
 from bandit_tui.data import DataVerdict, verdict_of
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.present.numbers import count
+from bandit_tui.render.terminal.text import Line, Span, fit, rule, walls, wrap
 from bandit_tui.views.data.arms import ArmChart
-from bandit_tui.views.text import Line, Span, fit, rule, walls, wrap
 
 _WIDEST = 120
 # The frame's two edges, and the titles of the columns.

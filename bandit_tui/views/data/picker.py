@@ -5,8 +5,8 @@ from rich.cells import cell_len
 from bandit_tui.data import Item, Picking, Preview
 from bandit_tui.pac.why import capital
 from bandit_tui.present.numbers import count
-from bandit_tui.views.clicks import Choose, Pick
-from bandit_tui.views.text import Line, Span, block, cells, fit, restyle, spread, wrap
+from bandit_tui.render.terminal.clicks import Choose, Pick
+from bandit_tui.render.terminal.text import Line, Span, block, cells, fit, restyle, spread, wrap
 
 _WIDEST_COLUMN = 20
 _WORDS: dict[object, str] = {"columns": "an arm", None: "auto", "": "auto"}

@@ -10,7 +10,8 @@ from bandit_tui.experiments.mdp.kind import MdpKind
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.world import World
 from bandit_tui.mdp.worlds.grid import GridWorld
-from bandit_tui.views.clicks import Pick, Touch
+from bandit_tui.render.terminal.clicks import Pick, Touch
+from bandit_tui.render.terminal.text import Line, Span, block, frame, restyle
 from bandit_tui.views.mdp.layout import centred, in_a_row, status_rows
 from bandit_tui.views.mdp.pictures.cells import Cells, draw_grid
 from bandit_tui.views.mdp.pictures.colours import colour_legend
@@ -18,7 +19,6 @@ from bandit_tui.views.mdp.pictures.maze import MazePicture, landmarks, swatch
 from bandit_tui.views.mdp.pictures.scene import Room, Scene
 from bandit_tui.views.mdp.view import MdpView
 from bandit_tui.views.mdp.watched import MdpContext
-from bandit_tui.views.text import Line, Span, block, frame, restyle
 from bandit_tui.views.view import ProblemChanges
 
 BLANK = "/".join(["S.......", *["........"] * 4, ".......G"])

@@ -1,12 +1,12 @@
 """Shares the room between a world's picture, its legends, the status and the value chart."""
 
 from bandit_tui.present.numbers import compact, count
+from bandit_tui.render.terminal.text import Line, Span, beside, block, cells, frame, rule, walls
 from bandit_tui.views.mdp.pictures import picture_of
 from bandit_tui.views.mdp.pictures.colours import colour_legend
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, WorldPicture
 from bandit_tui.views.mdp.status import known_share, status
 from bandit_tui.views.mdp.values import has_values, value_chart
-from bandit_tui.views.text import Line, Span, beside, block, cells, frame, rule, walls
 
 # The least room in which a chart can be read.
 _CHART = Room(40, 7)

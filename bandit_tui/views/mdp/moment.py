@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_tui.arrays import Floats
 from bandit_tui.experiments.view_settings import Colours
-from bandit_tui.views.charts.chart import Look
+from bandit_tui.render.terminal.chart import Look
 from bandit_tui.views.mdp.pictures.colours import meanings
 from bandit_tui.views.mdp.pictures.scene import Scene
 from bandit_tui.views.mdp.watched import Watched

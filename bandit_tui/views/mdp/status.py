@@ -9,6 +9,7 @@ from bandit_tui.mdp.planner import Planner
 from bandit_tui.pac.method import Gauge
 from bandit_tui.pac.why import Why
 from bandit_tui.present.numbers import count
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.audit.banner import (
     OUT_OF_BUDGET,
     ended,
@@ -20,7 +21,6 @@ from bandit_tui.views.audit.banner import (
 )
 from bandit_tui.views.audit.gauge import gauge_line
 from bandit_tui.views.mdp.watched import Watched
-from bandit_tui.views.text import Line, Span
 
 
 def status(run: Watched, width: int, rows: int) -> list[Line]:

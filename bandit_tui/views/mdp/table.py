@@ -10,11 +10,10 @@ from bandit_tui.experiments.verdicts import Standing
 from bandit_tui.mdp.method import MdpMethod
 from bandit_tui.mdp.world import World
 from bandit_tui.present.numbers import compact
+from bandit_tui.render.terminal.text import Span
 from bandit_tui.views.audit.table import audit_board, guarantee_cell, samples_cell
-from bandit_tui.views.leaderboard import Leaderboard, Row
+from bandit_tui.views.leaderboard import Leaderboard, Row, standing_cell, standing_title
 from bandit_tui.views.mdp.watched import MdpContext
-from bandit_tui.views.standings import standing_cell, standing_title
-from bandit_tui.views.text import Span
 
 
 def audit_with_returns(context: MdpContext, wide: bool) -> Leaderboard:

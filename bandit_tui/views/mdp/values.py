@@ -6,12 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
-from bandit_tui.views.charts.axes import Axis, across, upward
-from bandit_tui.views.charts.chart import Fill, Look, Panel, Series, charts, plot_width, share_rows
-from bandit_tui.views.clicks import RunAction
+from bandit_tui.render.terminal.axes import Axis, across, upward
+from bandit_tui.render.terminal.chart import (
+    Fill,
+    Look,
+    Panel,
+    Series,
+    charts,
+    plot_width,
+    share_rows,
+)
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.text import Line, Span, cells, walls
+from bandit_tui.render.terminal.themes import ink
 from bandit_tui.views.mdp.watched import Watched
-from bandit_tui.views.text import Line, Span, cells, walls
-from bandit_tui.views.themes import ink
 
 _TWO_PANELS = 14
 # The cells of a panel's top edge that neither its title nor its legend can use.

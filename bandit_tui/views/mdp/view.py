@@ -7,9 +7,10 @@ from bandit_tui.mdp.world import World
 from bandit_tui.present.curves import walk_charts, walk_window
 from bandit_tui.present.distributions import halting_only, samples_distribution
 from bandit_tui.present.numbers import fixed
+from bandit_tui.render.terminal.steps import StepPanels
+from bandit_tui.render.terminal.text import Line, Span, block
 from bandit_tui.views.audit.spread import spread_chart
 from bandit_tui.views.audit.view import AuditView
-from bandit_tui.views.charts.steps import StepPanels
 from bandit_tui.views.leaderboard import Leaderboard
 from bandit_tui.views.mdp.layout import chart_panel, run_panel, world_panel
 from bandit_tui.views.mdp.moment import scene_of
@@ -17,7 +18,6 @@ from bandit_tui.views.mdp.pictures.scene import Scene
 from bandit_tui.views.mdp.table import audit_with_returns, log_board, race_board
 from bandit_tui.views.mdp.values import has_values
 from bandit_tui.views.mdp.watched import MdpContext, Watched
-from bandit_tui.views.text import Line, Span, block
 from bandit_tui.views.view import Stretch
 
 

@@ -7,11 +7,10 @@ from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.experiments.pac.record import PacFrame
 from bandit_tui.present.numbers import compact, fixed
 from bandit_tui.present.terms import Terms
-from bandit_tui.views.charts.arms import Track, visible_arms
-from bandit_tui.views.charts.axes import Axis, across
-from bandit_tui.views.charts.ruler import ruler
-from bandit_tui.views.text import Line, Span, cells, fit, walls
-from bandit_tui.views.themes import ink, shades
+from bandit_tui.render.terminal.axes import Axis, across, ruler
+from bandit_tui.render.terminal.text import Line, Span, cells, fit, walls
+from bandit_tui.render.terminal.themes import ink, shades
+from bandit_tui.render.terminal.tracks import Track, visible_arms
 
 
 class Intervals:

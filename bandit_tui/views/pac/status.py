@@ -4,6 +4,7 @@ from bandit_tui.experiments.pac.kind import Pac
 from bandit_tui.experiments.pac.record import PacFrame
 from bandit_tui.pac.method import Method, explain
 from bandit_tui.present.numbers import count
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.audit.banner import (
     OUT_OF_BUDGET,
     ended,
@@ -13,7 +14,6 @@ from bandit_tui.views.audit.banner import (
     verdict,
 )
 from bandit_tui.views.audit.gauge import gauge_line
-from bandit_tui.views.text import Line, Span
 
 
 def status(

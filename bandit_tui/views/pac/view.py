@@ -5,19 +5,22 @@ from bandit_tui.bandits.problem import Bandit
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job
 from bandit_tui.experiments.pac.kind import Pac
-from bandit_tui.experiments.pac.record import PacFrame, PacRuns
+from bandit_tui.experiments.pac.record import PacFrame, PacRecord, PacRuns
 from bandit_tui.experiments.pac.scaling import VARIABLES, neighbours
 from bandit_tui.pac.method import Method
 from bandit_tui.present.distributions import samples_distribution
 from bandit_tui.present.studies import scaling_chart
 from bandit_tui.present.terms import terms_for
+from bandit_tui.render.terminal.text import Line, Span, block, rule, walls
+from bandit_tui.render.terminal.trends import draw_trends
 from bandit_tui.views.audit.spread import spread_chart
 from bandit_tui.views.audit.view import AuditView
-from bandit_tui.views.charts.trends import draw_trends
-from bandit_tui.views.pac.context import PacContext
 from bandit_tui.views.pac.intervals import Intervals
 from bandit_tui.views.pac.status import status
-from bandit_tui.views.text import Line, Span, block, rule, walls
+from bandit_tui.views.view import ViewContext, VisibleAgent
+
+PacContext = ViewContext[Pac, Bandit, Method, PacRecord]
+VisibleMethod = VisibleAgent[Pac, Bandit, Method, PacRecord]
 
 
 class PacView(AuditView[Pac, Bandit, Method, PacRuns, PacFrame]):

@@ -8,10 +8,10 @@ from bandit_tui.present.framing import Window
 from bandit_tui.present.numbers import Format, fraction
 from bandit_tui.present.studies import studies_of, study_charts
 from bandit_tui.present.terms import column_of
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.compare.stepped import SteppedView
 from bandit_tui.views.leaderboard import Leaderboard, Row
 from bandit_tui.views.study import PointsView, with_items
-from bandit_tui.views.text import Line, Span
 from bandit_tui.views.view import ViewContext
 
 # Up to this many settings advance together.

@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from bandit_tui.views.clicks import Touch
+from bandit_tui.render.terminal.clicks import Touch
+from bandit_tui.render.terminal.text import Line, Span, window
 from bandit_tui.views.mdp.pictures.colours import Paint
 from bandit_tui.views.mdp.pictures.scene import Room
-from bandit_tui.views.text import Line, Span, window
 
 _TALLEST = 11
 AGENT = "agent reverse bold"

@@ -8,11 +8,11 @@ from bandit_tui.arrays import Floats, Ints
 from bandit_tui.experiments.mdp.meanings import colour_meanings
 from bandit_tui.experiments.view_settings import Colours
 from bandit_tui.present.numbers import compact
-from bandit_tui.views.clicks import RunAction
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.text import Line, Span, restyle
+from bandit_tui.render.terminal.themes import LEVELS, shades
 from bandit_tui.views.mdp.pictures.scene import Scene
 from bandit_tui.views.mdp.watched import Watched
-from bandit_tui.views.text import Line, Span, restyle
-from bandit_tui.views.themes import LEVELS, shades
 
 _TOP = LEVELS - 1
 # Where a theme cannot tint the ground, the level shows as a texture, which needs no colour.
@@ -37,7 +37,7 @@ class Paint(NamedTuple):
         return Span(self.fill * width, self.style)
 
 
-class Scale(NamedTuple):
+class ColourScale(NamedTuple):
     """Each state's share of the way from the first colour to the last, and words for both ends."""
 
     shares: Floats
@@ -90,16 +90,16 @@ def _levels(scene: Scene) -> Ints:
     return np.ceil(shares * _TOP - 1e-6).astype(np.intp)
 
 
-def _scale(scene: Scene) -> Scale:
+def _scale(scene: Scene) -> ColourScale:
     now = scene.now
     if scene.colours == "known":
         name = "known" if scene.run.knows_states else "actions tried"
-        return Scale(now.known, name, "0", "100%")
+        return ColourScale(now.known, name, "0", "100%")
     if scene.colours == "visits":
         most = max(2.0, float(now.visits.max()))
         fewest = float(now.visits.min(where=now.visits > 0, initial=most // 2))
         shares = np.log(np.maximum(now.visits, fewest) / fewest) / np.log(most / fewest)
-        return Scale(shares, "visits (log)", compact(fewest), compact(most))
+        return ColourScale(shares, "visits (log)", compact(fewest), compact(most))
     low, high = value_range(scene)
     if scene.colours == "value":
         shares = (scene.values - low) / (high - low)
@@ -108,9 +108,9 @@ def _scale(scene: Scene) -> Scale:
         most_shown = f"{high:.{decimals}f}"
         if (scene.values > high + 1e-9).any():
             most_shown = f"≥{most_shown}"
-        return Scale(shares, "value", least, most_shown)
+        return ColourScale(shares, "value", least, most_shown)
     shares = scene.amounts / (high - low)
-    return Scale(shares, "error from V*", "0", f"≥{high - low:.2g}")
+    return ColourScale(shares, "error from V*", "0", f"≥{high - low:.2g}")
 
 
 def value_range(scene: Scene) -> tuple[float, float]:

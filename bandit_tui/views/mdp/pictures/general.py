@@ -6,9 +6,9 @@ import numpy as np
 from rich.cells import cell_len
 
 from bandit_tui.mdp.world import World
+from bandit_tui.render.terminal.text import Line, Span, cells, fit, squeeze, window
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, percent, prize, rising
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, WorldPicture
-from bandit_tui.views.text import Line, Span, cells, fit, squeeze, window
 
 
 class General(WorldPicture, world=World):

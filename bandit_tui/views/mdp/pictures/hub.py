@@ -1,9 +1,9 @@
 """Six arms: a hub, the doors that lead from it, and the rooms behind them."""
 
 from bandit_tui.mdp.worlds.six_arms import SixArms
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, entry, percent, prize
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
-from bandit_tui.views.text import Line, Span
 
 _HUB, _ROOMS = 0, range(1, 7)
 

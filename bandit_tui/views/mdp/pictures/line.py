@@ -6,9 +6,9 @@ import numpy as np
 
 from bandit_tui.mdp.worlds.line import Line as LineWorld
 from bandit_tui.present.numbers import count
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.mdp.pictures.marks import Marks, rising
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
-from bandit_tui.views.text import Line, Span
 
 
 class LinePicture(WorldPicture, world=LineWorld):

@@ -8,9 +8,9 @@ import numpy as np
 from bandit_tui.arrays import Floats, Ints
 from bandit_tui.mdp.learners.e3 import E3
 from bandit_tui.present.numbers import compact
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.mdp.pictures.colours import Paint, paints, value_decimals
 from bandit_tui.views.mdp.pictures.scene import Scene, Sketch
-from bandit_tui.views.text import Line, Span
 
 SOLID, DASHED, HEAVY = "╭╮╰╯─│", "╭╮╰╯╌╎", "┏┓┗┛━┃"
 AGENT = Span("●", "accent bold")

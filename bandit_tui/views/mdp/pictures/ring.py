@@ -3,10 +3,10 @@
 import math
 
 from bandit_tui.mdp.worlds.sysadmin import SysAdmin
+from bandit_tui.render.terminal.text import Line, Span, beside, block
 from bandit_tui.views.mdp.pictures.general import cell_grid, coverage
 from bandit_tui.views.mdp.pictures.marks import HEAVY, SOLID, Marks, entry, rising
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
-from bandit_tui.views.text import Line, Span, beside, block
 
 _UP, _DOWN = Span("▲", "good"), Span("▼", "bad")
 

@@ -7,9 +7,9 @@ from bandit_tui.mdp.worlds.chain import ChainWorld
 from bandit_tui.mdp.worlds.forest import Forest
 from bandit_tui.mdp.worlds.riverswim import RiverSwim
 from bandit_tui.present.numbers import compact
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.mdp.pictures.marks import PRIZE, Marks, entry, prize
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
-from bandit_tui.views.text import Line, Span
 
 # The columns between two boxes, the narrowest box, and the rows of the strip under a long row.
 _GAP, _NARROWEST, _STRIP = 4, 5, 3

@@ -2,9 +2,9 @@
 
 from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
 from bandit_tui.present.numbers import compact, count
+from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.mdp.pictures.marks import entry
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, Sketch, WorldPicture
-from bandit_tui.views.text import Line, Span
 
 # Columns for a level's depth on the left, and for its count on the right.
 _MARGIN = 9

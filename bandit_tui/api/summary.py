@@ -9,7 +9,7 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.report import Fields
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.stats import Estimate
-from bandit_tui.notebook.display import Block, Sentence, Table
+from bandit_tui.present.charts import Block, Sentence, Table
 from bandit_tui.present.numbers import fixed, places, with_error
 from bandit_tui.present.showing import Played
 from bandit_tui.present.terms import title_of
@@ -20,7 +20,7 @@ MOST_ROWS = 60
 def summary(results: Results) -> list[Block]:
     # Imported here, so that a script which shows no result does not load Rich.
     from bandit_tui.views.claims import claim_line
-    from bandit_tui.views.standings import verdict_words
+    from bandit_tui.views.leaderboard import verdict_words
 
     experiment = results.experiment
     blocks: list[Block] = []

@@ -6,12 +6,12 @@ from functools import lru_cache
 from bandit_tui.present.charts import AgentCurve, StepChart
 from bandit_tui.present.framing import Trace, Window, extent, fitted_range
 from bandit_tui.present.numbers import compact
-from bandit_tui.views.charts.axes import Axis, SteadyAxes, across, upward
-from bandit_tui.views.charts.chart import Look, Panel, Series, charts, plot_width, share_rows
-from bandit_tui.views.clicks import RunAction
-from bandit_tui.views.labels import shortened
-from bandit_tui.views.text import Line, Span
-from bandit_tui.views.themes import glyph, ink
+from bandit_tui.render.terminal.axes import Axis, SteadyAxes, across, upward
+from bandit_tui.render.terminal.chart import Look, Panel, Series, charts, plot_width, share_rows
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.table import shortened
+from bandit_tui.render.terminal.text import Line, Span
+from bandit_tui.render.terminal.themes import glyph, ink
 
 _MOST_NAMES = 8
 

@@ -1,4 +1,4 @@
-"""The `[try]` table: what doing a lesson's exercise means, and what is true once it is done."""
+"""What makes an experiment a lesson: its words, and the plan of its Try line."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,29 @@ from bandit_tui.components import Component
 from bandit_tui.errors import InputError, unknown
 from bandit_tui.experiments.claims import Claim
 from bandit_tui.params import param
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What makes an experiment a lesson."""
+
+    title: str = ""
+    caption: str = ""
+    source: str = ""
+    exercise: str = ""
+    # With one, the slide opens paused on it, and holds back its answers until it has played.
+    question: str = ""
+
+    @property
+    def heading(self) -> str:
+        """What a list calls it before it has played, since a title can answer its question."""
+        return " ".join(self.question[:200].split()) or self.title
+
+    @property
+    def cited(self) -> str:
+        """The caption, with its source."""
+        return f"{self.caption} From {self.source}.".strip() if self.source else self.caption
+
 
 # The app's actions. A file is checked without the app, so a test holds this list to its table.
 ACTION_NAMES = """

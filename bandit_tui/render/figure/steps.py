@@ -7,9 +7,18 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from bandit_tui.figures.page import Keys, Page, charts, legend, line, mark, plain_numbers, wrapped
 from bandit_tui.present.charts import StepChart
 from bandit_tui.present.framing import Trace, Window, fitted_range
+from bandit_tui.render.figure.page import (
+    Keys,
+    Page,
+    charts,
+    legend,
+    line,
+    mark,
+    plain_numbers,
+    wrapped,
+)
 
 
 def draw_steps(

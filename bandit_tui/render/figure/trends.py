@@ -10,7 +10,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from bandit_tui.experiments.axes import ParamAxis
-from bandit_tui.figures.page import (
+from bandit_tui.present.charts import CUT_SHORT, HeatMap, Trend, TrendChart
+from bandit_tui.present.numbers import fraction
+from bandit_tui.render.figure.page import (
     Page,
     as_text,
     charts,
@@ -21,8 +23,6 @@ from bandit_tui.figures.page import (
     plain_numbers,
     wrapped,
 )
-from bandit_tui.present.charts import CUT_SHORT, HeatMap, Trend, TrendChart
-from bandit_tui.present.numbers import fraction
 
 _MOST_TICKS = 12
 _THEORY_DASHES = [(1, 1.5), (1, 3.5), (1, 1.5, 1, 4.5)]

@@ -7,8 +7,8 @@ from rich.cells import get_character_cell_size
 
 from bandit_tui.arrays import Bools, Floats, Ints
 from bandit_tui.errors import printable
-from bandit_tui.views.charts.raster import raster
-from bandit_tui.views.text import Line, Span
+from bandit_tui.render.terminal.raster import raster
+from bandit_tui.render.terminal.text import Line, Span
 
 _BLANK_BRAILLE, _LEFT_DOTS = 0x2800, 0x2847
 _SLACK = 1e-6

@@ -2,24 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import NamedTuple
 
 from bandit_tui.errors import printable
-
-
-class Sentence(NamedTuple):
-    text: str
-    bold: bool = False
-
-
-class Table(NamedTuple):
-    """The first column holds names."""
-
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-
-Block = Sentence | Table
+from bandit_tui.present.charts import Block, Sentence, Table
 
 
 def as_text(blocks: Iterable[Block]) -> str:

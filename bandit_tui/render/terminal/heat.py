@@ -12,10 +12,10 @@ from bandit_tui.experiments.studies import shares
 from bandit_tui.params import show
 from bandit_tui.present.charts import CUT_SHORT, HeatMap
 from bandit_tui.present.numbers import Format
-from bandit_tui.views.charts.chart import share_rows
-from bandit_tui.views.clicks import Pick, RunAction
-from bandit_tui.views.text import Line, Span, fit, rule, walls, window
-from bandit_tui.views.themes import RANKS
+from bandit_tui.render.terminal.chart import share_rows
+from bandit_tui.render.terminal.clicks import Pick, RunAction
+from bandit_tui.render.terminal.text import Line, Span, fit, rule, walls, window
+from bandit_tui.render.terminal.themes import RANKS
 
 Axes = Sequence[ParamAxis]
 _SHADES = " ·:#"

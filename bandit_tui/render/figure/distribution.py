@@ -5,9 +5,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from bandit_tui.figures.page import colour, mark, panel_legend, plain_numbers, wrapped
 from bandit_tui.present.charts import Distribution, Sampled, Scale
 from bandit_tui.present.numbers import compact
+from bandit_tui.render.figure.page import colour, mark, panel_legend, plain_numbers, wrapped
 
 _BINS = 80
 # Each mark's sign and size, and its words in the legend.

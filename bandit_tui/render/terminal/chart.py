@@ -8,12 +8,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from bandit_tui.arrays import Array, Bools, Floats
 from bandit_tui.present.numbers import TWO_SE
-from bandit_tui.views.charts.axes import Axis
-from bandit_tui.views.charts.grid import Grid
-from bandit_tui.views.charts.ruler import ruler
-from bandit_tui.views.clicks import Click
-from bandit_tui.views.text import Line, Span, cells, rule, walls
-from bandit_tui.views.themes import shades
+from bandit_tui.render.terminal.axes import Axis, ruler
+from bandit_tui.render.terminal.clicks import Click
+from bandit_tui.render.terminal.grid import Grid
+from bandit_tui.render.terminal.text import Line, Span, cells, rule, walls
+from bandit_tui.render.terminal.themes import shades
 
 GUTTER = 6
 

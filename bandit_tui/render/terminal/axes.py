@@ -1,4 +1,4 @@
-"""Axes with round ticks."""
+"""Axes with round ticks, and the ruler that draws one."""
 
 import math
 from collections.abc import Callable
@@ -9,6 +9,7 @@ import numpy as np
 
 from bandit_tui.arrays import Array, Floats
 from bandit_tui.present.numbers import compact, fixed, places
+from bandit_tui.render.terminal.text import Line, Span, cells, fit
 
 
 class Axis(NamedTuple):
@@ -152,3 +153,17 @@ class SteadyAxes:
                 low, high = min(low, held[0]), max(high, held[1])
             held = self._ranges[key] = low, high + 0.03 * (high - low)
         return upward(*held, rows, percent)
+
+
+def ruler(axis: Axis, start: int, width: int, whole: int, name: str, ends: str = "╰╯") -> Line:
+    """An edge `whole` cells long, with the ticks of an axis of `width` cells from `start`."""
+    line = [Span(ends[0], "frame"), Span(name, "faint")]
+    least_gap = 0
+    for value, label in axis.ticks:
+        text = f" {label} "
+        column = start + int(float(axis.place(value)) * (width - 0.01)) - len(text) // 2
+        gap = min(column, whole - 1 - len(text)) - cells(line)
+        if gap >= least_gap:
+            line += [Span("─" * gap, "frame"), Span(text, "muted")]
+            least_gap = 1
+    return [*fit([*line, Span("─" * whole, "frame")], whole - 1, ""), Span(ends[1], "frame")]

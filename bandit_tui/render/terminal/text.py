@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bandit_tui.errors import printable
-from bandit_tui.views.clicks import Click
+from bandit_tui.render.terminal.clicks import Click
 
 
 class Span(NamedTuple):

@@ -7,8 +7,8 @@ import numpy as np
 
 from bandit_tui.present.charts import CUT_SHORT, Scale, Trend, TrendChart
 from bandit_tui.present.numbers import compact, fraction
-from bandit_tui.views.charts.axes import Axis, across, upward, upward_log
-from bandit_tui.views.charts.chart import (
+from bandit_tui.render.terminal.axes import Axis, across, upward, upward_log
+from bandit_tui.render.terminal.chart import (
     GUTTER,
     Look,
     Panel,
@@ -17,11 +17,11 @@ from bandit_tui.views.charts.chart import (
     plot_width,
     share_rows,
 )
-from bandit_tui.views.charts.steps import name_room
-from bandit_tui.views.clicks import RunAction
-from bandit_tui.views.labels import shortened
-from bandit_tui.views.text import Line, Span, fit
-from bandit_tui.views.themes import glyph, ink
+from bandit_tui.render.terminal.clicks import RunAction
+from bandit_tui.render.terminal.steps import name_room
+from bandit_tui.render.terminal.table import shortened
+from bandit_tui.render.terminal.text import Line, Span, fit
+from bandit_tui.render.terminal.themes import glyph, ink
 
 _MOST_MARKS = 40
 _MOST_TICKS = 12

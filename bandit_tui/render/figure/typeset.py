@@ -15,7 +15,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Transform
 
 from bandit_tui.errors import printable
-from bandit_tui.figures.page import WIDTH
+from bandit_tui.render.figure.page import WIDTH
 
 INK, GREY = "0.1", "0.4"
 

@@ -1,12 +1,12 @@
-"""A row per arm, each with marks along a shared scale of rewards."""
+"""Rows of marks along an axis: intervals, and histograms in block characters."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from bandit_tui.arrays import Array
-from bandit_tui.views.charts.axes import Axis
-from bandit_tui.views.text import Line, Span
+from bandit_tui.render.terminal.axes import Axis
+from bandit_tui.render.terminal.text import Line, Span
 
 
 class Track:
@@ -46,3 +46,13 @@ def visible_arms(merit: Array, room: int, keep: Sequence[int] = ()) -> list[int]
     """All arms if they fit; otherwise those in `keep` and the highest in `merit`."""
     ranked = [*keep, *np.argsort(-merit, kind="stable")[: max(room, 0)].tolist()]
     return sorted(list(dict.fromkeys(ranked))[: max(room, 0)])
+
+
+_BLOCKS = np.array(list(" ▁▂▃▄▅▆▇█"))
+
+
+def ridge(counts: Array, rows: int, least: float = 0.0) -> list[str]:
+    """Rows from the top, which the highest bin fills. A bin over `least` of that always shows."""
+    shares = counts / (counts.max() or 1)
+    eighths = np.maximum(np.rint(shares * 8 * rows), shares > least).astype(int)
+    return ["".join(_BLOCKS[np.clip(eighths - 8 * row, 0, 8)]) for row in reversed(range(rows))]

@@ -1,1 +1,0 @@
-"""Results as a notebook wants them: tables, DataFrames and figures."""

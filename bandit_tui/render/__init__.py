@@ -1,0 +1,1 @@
+"""Draws the values of present/. It knows no kind of experiment and no measure."""

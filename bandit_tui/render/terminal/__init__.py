@@ -1,0 +1,1 @@
+"""Text, tables and charts as lines of styled cells."""

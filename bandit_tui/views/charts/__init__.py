@@ -1,1 +1,0 @@
-"""The parts that charts are made of."""
