@@ -26,7 +26,7 @@ from bandit_tui.render.terminal.axes import Axis, across
 from bandit_tui.render.terminal.text import Span
 from bandit_tui.render.terminal.themes import ink
 from bandit_tui.render.terminal.tracks import Track
-from bandit_tui.views.compare.belief_rows import reward_axis, zoomed_axis
+from bandit_tui.views.compare.belief_axes import reward_axis, zoomed_axis
 from bandit_tui.views.compare.reasons import percent
 
 B = TypeVar("B", bound=Belief, default=Belief, covariant=True)
