@@ -1,6 +1,8 @@
 """One agent's readings of one measure, along the axes of an experiment of any kind."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -20,34 +22,35 @@ class Finding(NamedTuple):
     theory: Sequence[Theory] = ()
 
 
-class Study(NamedTuple):
+@dataclass(frozen=True)
+class Study:
     """It has a finding for each point. The last of its axes changes fastest."""
 
     measure: Measure
     axes: tuple[ParamAxis, ...]
     findings: list[Finding]
 
-    @property
+    @cached_property
     def mapped(self) -> bool:
         """Whether it takes a heat map, and not a line."""
         values = [value for axis in self.axes for value in axis.values]
         return len(self.axes) == 2 or any(type(value) not in (int, float) for value in values)
 
-    @property
+    @cached_property
     def means(self) -> Floats:
         return np.array([reading.mean if reading else np.nan for reading, _ in self.findings])
 
-    @property
+    @cached_property
     def cut(self) -> Bools:
         return np.array([bool(reading and reading.cut_short) for reading, _ in self.findings])
 
-    @property
+    @cached_property
     def leader(self) -> int:
         """The point with the best reading so far."""
         merit = self.means if self.measure.higher_is_better else -self.means
         return int(np.nan_to_num(merit, nan=-np.inf).argmax())
 
-    @property
+    @cached_property
     def best(self) -> int | None:
         """None unless every point has a whole reading, and they differ."""
         # A point that faces an easier problem is not better, so only an agent's own axes count.

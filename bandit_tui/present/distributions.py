@@ -1,6 +1,7 @@
 """How a number varies from run to run: a bandit's total regret, and the samples to halt."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -81,4 +82,4 @@ def halting_only(showing: Showing) -> Showing:
         if shown.point.job.agent.halts
         and not (shown.done and not shown.record.all_runs.samples.any())
     ]
-    return showing._replace(points=points)
+    return replace(showing, points=points)

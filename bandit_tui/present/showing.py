@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from bandit_tui.experiments.experiment import Experiment, Point
@@ -26,16 +27,17 @@ class Shown(NamedTuple):
     done: bool = True
 
 
-class Showing(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Showing:
     experiment: Experiment[Any, Any, Any]
     points: Sequence[Shown]
     settings: ViewSettings
     # The records of the jobs that the view runs besides the experiment's own.
-    extra: Mapping[Job, Any] = {}
+    extra: Mapping[Job, Any] = field(default_factory=dict)
     # The playhead, where it moves over the steps and has not been left at the end.
     step: int | None = None
 
-    @property
+    @cached_property
     def chart(self) -> str:
         return chart_of(self.experiment, self.settings)
 

@@ -47,6 +47,8 @@ def scored_steps(showing: Showing) -> Steps | None:
     return None if steps == (0, kind.steps) else steps
 
 
+# One frame asks several times.
+@lru_cache(maxsize=8)
 def studies_of(showing: Showing, measure: Measure) -> list[Studied]:
     experiment, steps, studies = showing.experiment, scored_steps(showing), []
     # A sweep is watched as it runs. Any other point is drawn once it is whole.

@@ -65,12 +65,12 @@ class Curves:
         endings = self.endings.nbytes if self.endings else 0
         return 3 * self.points.mean.nbytes + self.by_run.nbytes + self.by_batch.nbytes + endings
 
-    @property
+    @cached_property
     def steps(self) -> Ints:
         """The last step of each point so far."""
         return self.timeline.points[: len(self.points.mean)]
 
-    @property
+    @cached_property
     def reached(self) -> int:
         return int(self.steps[-1]) if len(self.steps) else 0
 
@@ -158,8 +158,21 @@ class Curves:
 
     def score(self, step: int, after: int = 0) -> Score:
         """Up to `step`, with the errors of the last checkpoint passed. Past `after` it has none."""
-        if after >= self.steps[0]:
-            regret = self.score(step).regret.mean - self.score(after).regret.mean
+        score = self._last_score.get((step, after))
+        if score is None:
+            score = self._score(step, after)
+            self._last_score.clear()
+            self._last_score[step, after] = score
+        return score
+
+    @cached_property
+    def _last_score(self) -> dict[tuple[int, int], Score]:
+        """Each measure asks for the same one in turn."""
+        return {}
+
+    def _score(self, step: int, after: int) -> Score:
+        if after and after >= self.steps[0]:
+            regret = self._score(step, 0).regret.mean - self._score(after, 0).regret.mean
             return Score(*(Estimate(mean, np.nan) for mean in (*self.rates(after, step), regret)))
         row = self._checkpoint(step)
         passed = int(self.timeline.checkpoints[row])

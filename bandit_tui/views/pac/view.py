@@ -1,5 +1,7 @@
 """The PAC display: one run's intervals closing in, over the audit of all runs."""
 
+from dataclasses import replace
+
 from bandit_tui import data
 from bandit_tui.bandits.problem import Bandit
 from bandit_tui.experiments.experiment import Experiment
@@ -47,7 +49,7 @@ class PacView(AuditView[Pac, Bandit, Method, PacRuns, PacFrame]):
         height -= len(table)
         showing = context.showing(self.settings)
         if showing.chart in VARIABLES:
-            chart = scaling_chart(showing._replace(extra=context.records()))
+            chart = scaling_chart(replace(showing, extra=context.records()))
             return draw_trends([chart], width, height, context.look) + table
         samples, items = samples_distribution(showing), context.visible()[: max(1, height - 2)]
         if showing.chart == "samples":

@@ -6,6 +6,7 @@ from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.studies import measures_of
 from bandit_tui.present.framing import Window
 from bandit_tui.present.numbers import Format, fraction
+from bandit_tui.present.showing import Showing
 from bandit_tui.present.studies import studies_of, study_charts
 from bandit_tui.present.terms import column_of
 from bandit_tui.render.terminal.text import Line, Span
@@ -29,6 +30,10 @@ class SweepView(PointsView, SteppedView):
         "two lists make a heat map."
     )
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._last: tuple[ViewContext, Showing] | None = None
+
     def window(self, context: ViewContext) -> Window:
         steps = context.experiment.kind.steps
         return Window(0, steps, log=False, steps=steps)
@@ -48,12 +53,22 @@ class SweepView(PointsView, SteppedView):
         reached = [item.record.reached for item in context.visible() if item.record]
         return self.window(context).position_of(max(reached, default=0))
 
+    def _showing(self, context: ViewContext) -> Showing:
+        """The same one for as long as the context is, since a frame asks several times."""
+        if (
+            not self._last
+            or self._last[0] is not context
+            or self._last[1].settings != self.settings
+        ):
+            self._last = context, context.showing(self.settings, self.point(context))
+        return self._last[1]
+
     def resting_point(self, context: ViewContext, entry: int) -> int:
         """On the best setting."""
-        showing = context.showing(self.settings, self.point(context))
-        own = showing._replace(points=[s for s in showing.points if s.point.entry == entry])
-        (measure,) = [each for each in measures_of(own.experiment) if each.key == own.chart]
-        return next((each.study.leader for each in studies_of(own, measure)), 0)
+        showing = self._showing(context)
+        (measure,) = [each for each in measures_of(context.experiment) if each.key == showing.chart]
+        studies = studies_of(showing, measure)
+        return next((s.study.leader for s in studies if s.points[0].point.entry == entry), 0)
 
     def printed_height(self, experiment: Experiment) -> int:
         each = map(experiment.axes_of, range(len(experiment.entries)))
@@ -64,7 +79,7 @@ class SweepView(PointsView, SteppedView):
         )
 
     def table(self, context: ViewContext, width: int, height: int) -> list[Line]:
-        showing = context.showing(self.settings, self.point(context))
+        showing = self._showing(context)
         measures = measures_of(context.experiment)
         columns = [studies_of(showing, measure) for measure in measures]
         means = [[each.study.means for each in column] for column in columns]
@@ -97,7 +112,7 @@ class SweepView(PointsView, SteppedView):
 
     def draw(self, context: ViewContext, width: int, height: int) -> list[Line]:
         table = self.table(context, width, height)
-        shown = study_charts(context.showing(self.settings, self.point(context)), featured=True)
+        shown = study_charts(self._showing(context), featured=True)
         shown = shown[:1] if height < 9 else shown
         return self.draw_charts(context, shown, (width, height - len(table))) + table
 
