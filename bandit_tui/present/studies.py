@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -37,28 +37,27 @@ class Studied(NamedTuple):
         return self.points[0].selected
 
 
-def scored_steps(showing: Showing) -> Steps | None:
-    """None if they are all of each run's, as they are everywhere but in a sweep."""
-    kind = showing.experiment.kind
-    if is_study(showing.experiment):
-        return None
-    last = showing.step or kind.steps
-    steps = Steps(kind.scored_after(last), last)
-    return None if steps == (0, kind.steps) else steps
+def _scored_steps(showing: Showing, steps: int) -> Steps | None:
+    """Of a sweep's runs of that length. None if they are all."""
+    last = showing.step or steps
+    scored = Steps(showing.experiment.kind.scored_after(last), last)
+    return None if scored == (0, steps) else scored
 
 
 # One frame asks several times.
 @lru_cache(maxsize=8)
 def studies_of(showing: Showing, measure: Measure) -> list[Studied]:
-    experiment, steps, studies = showing.experiment, scored_steps(showing), []
-    # A sweep is watched as it runs. Any other point is drawn once it is whole.
-    waits = is_study(experiment)
+    experiment, studies = showing.experiment, []
+    # A sweep of agents alone is watched as it runs. Any other point is drawn once it is whole.
+    waits, is_sweep = is_study(experiment), experiment.kind.takes_axes
+    scored = cache(partial(_scored_steps, showing))
     for entry, group in groupby(showing.points, lambda shown: shown.point.entry):
-        points = list(group)
-        findings = [
-            finding(measure, point.job, None if waits and not done else record, steps)
-            for point, _, _, record, done in points
-        ]
+        points, findings = list(group), []
+        for point, _, _, record, done in points:
+            steps = scored(point.job.kind.steps) if is_sweep else None
+            findings.append(
+                finding(measure, point.job, record if done or not waits else None, steps)
+            )
         study = Study(measure, experiment.axes_of(entry), findings)
         studies.append(Studied(experiment.labels[entry], points, study))
     return studies
@@ -115,9 +114,10 @@ def scaling_chart(showing: Showing) -> TrendChart:
 
 
 def _note(showing: Showing) -> str:
+    kind = showing.experiment.kind
     if is_study(showing.experiment):
-        return ""
-    after, last = scored_steps(showing) or (0, showing.experiment.kind.steps)
+        return "later half of the steps" if kind.takes_axes and kind.score == "latest" else ""
+    after, last = _scored_steps(showing, kind.steps) or (0, kind.steps)
     return f"steps {after + 1:,} to {last:,}"
 
 

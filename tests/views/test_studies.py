@@ -94,3 +94,10 @@ def test_a_sweeps_best_regret_is_the_lowest():
     options = f"-a greedy:initial=[-3,0,3],try_each=[true,false] {SMALL}"
     lowest = min(agent["regret"]["mean"] for agent in agents(options))
     assert f"[{compact(lowest)}*]" in User(options).press("G", "m", "m").text
+
+
+def test_a_study_of_the_problem_is_scored_as_the_sweep_asks():
+    options = "-a ucb -p gaussian:arms=[3,10] --steps 60 --runs 5 --score latest"
+    latest = agents(options)[-1]["latest"]["optimal"]
+    text = User(options).press("G", "m", "m").text
+    assert f"{latest:.1%}" in text and "later half of the steps" in text

@@ -23,12 +23,11 @@ class ThompsonMemory(Memory):
 class Thompson(Agent[ThompsonMemory], name="thompson"):
     """Draws a mean for each arm from its posterior, and pulls the highest.
 
-    Rewards of 0 or 1 have a Beta posterior. For other bounded rewards, such as revenue, the prior
-    is made-up rewards at the top and the bottom of the range. With those, an arm has N rewards,
-    and it draws from the Beta that has their mean, and their variance over N + 1. That approximates
-    Riou and Honda (2020). With model = "coins", each reward is one coin flip (Agrawal and Goyal,
-    2012). Gaussian arms take the problem's noise, and unless given a prior, the distribution that
-    their means are drawn from; where there is none the prior is flat, and each arm is tried once.
+    Rewards of 0 or 1 have a Beta posterior. Gaussian arms have a normal one. Its prior is the
+    problem's own if it has one; otherwise it is flat, and each arm is tried once.
+    Other bounded rewards, such as revenue, have a Beta that is matched to their mean and variance.
+    The prior adds made-up rewards at both ends of the range. This approximates Riou and Honda
+    (2020). With model = "coins", each reward becomes a coin flip (Agrawal and Goyal, 2012).
     Thompson (1933).
     """
 
