@@ -137,17 +137,26 @@ def _trend_chart(showing: Showing, measure: Measure, studies: Sequence[Studied])
         # A log axis has no place for a measured 0. Theory that reaches 0 simply leaves the chart.
         log = bool(measured.size and 0 < measured.min() <= heights.max() / _WIDE_UPWARD)
     else:
-        # A sweep is for telling settings apart, so only the theory that fits among them stays.
         heights, log = _steady(showing, measure, measured, studies), False
-        top = heights.max(initial=0)
-        trends = [
-            t for t in trends if not t.role or (measure.form == "total" and (t.y <= top).any())
-        ]
+        trends = _for_a_sweep(studies, trends, heights.max(initial=0), measure)
     is_share, title = measure.form == "share", title_of(measure, showing.experiment.problem)
     upward = _upward(title, heights, log and not is_share)._replace(is_share=is_share)
     keys = dict.fromkeys(axis.key for each in studies for axis in each.study.axes)
     across = _across(", ".join(keys), trends)
     return TrendChart(upward, across, trends, _note(showing), measure.is_exact)
+
+
+def _for_a_sweep(
+    studies: Sequence[Studied], trends: Sequence[Trend], top: float, measure: Measure
+) -> list[Trend]:
+    """A sweep is for telling settings apart, so only the theory that fits under `top` stays."""
+    kept = []
+    for (label, _, study), trend in zip(studies, trends, strict=False):
+        name = f"{label}, by {study.axes[0].key}" if study.axes else label
+        # Settings share their luck, so each one's own error says nothing of their differences.
+        kept.append(trend._replace(label=name, low=trend.y, high=trend.y))
+    theory = trends[len(studies) :] if measure.form == "total" else []
+    return kept + [trend for trend in theory if (trend.y <= top).any()]
 
 
 def _steady(showing: Showing, measure: Measure, now: Floats, studies: Sequence[Studied]) -> Floats:

@@ -15,7 +15,7 @@ _MARKS = {
     "q50": ("|", 9, "median"),
     "mean": ("o", 4, "mean"),
     "worst": ("x", 5, "worst"),
-    "bound": ("3", 10, "its own upper\nbound"),
+    "bound": ("$]$", 9, "its own upper\nbound"),
 }
 
 

@@ -124,7 +124,8 @@ def _horizontal(axes: Axes, chart: TrendChart) -> None:
     if len(values) <= _MOST_TICKS:
         axes.set_xticks(values)
         axes.set_xticks([], minor=True)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(float(value))))
+    halves = {0.5: "1/2"} if 0.25 in values else {}
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: halves.get(x, _tick(float(x)))))
     axes.set_xlabel(name)
 
 
