@@ -114,7 +114,7 @@ def _within(trace: Trace, window: Window) -> Trace:
 def _union(some: ArrayLike, others: ArrayLike) -> Array:
     """As np.union1d, which would import numpy.ma ahead of the first curve."""
     both = np.sort(np.append(some, others))
-    return both.compress(np.append(True, both[1:] > both[:-1]))
+    return both.compress(np.diff(both, prepend=-np.inf) > 0)
 
 
 def _bin_sizes(x: Array, window: Window, points: int) -> Ints:

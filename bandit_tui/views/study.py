@@ -8,9 +8,9 @@ import numpy as np
 from bandit_tui.errors import InputError
 from bandit_tui.experiments.axes import Owner, ParamAxis, describe
 from bandit_tui.experiments.experiment import Experiment, Point
-from bandit_tui.experiments.studies import Study
+from bandit_tui.experiments.studies import Study, is_study
 from bandit_tui.present.charts import HeatMap, TrendChart
-from bandit_tui.present.numbers import TWO_SE, Format, compact
+from bandit_tui.present.numbers import TWO_SE, Format, places
 from bandit_tui.present.studies import Studied, charted_measures, studies_of, study_charts
 from bandit_tui.present.terms import column_of
 from bandit_tui.render.terminal.heat import draw_maps
@@ -78,9 +78,11 @@ class PointsView(View):
         cursor = None
         if entry >= 0 and len(axes := experiment.axes_of(entry)) == 1:
             value = axes[0].values[self.cursor(context, entry)]
-            cursor = value if isinstance(value, int | float) else None
+            # In a sweep it rests on the best setting, whose own mark it should not hide.
+            is_resting = axes[0] not in self.cursors and not is_study(experiment)
+            cursor = value if isinstance(value, int | float) and not is_resting else None
         lines = [chart for chart in shown if isinstance(chart, TrendChart)]
-        return draw_trends(lines, *size, context.look, cursor, upto, isinstance(self, StudyView))
+        return draw_trends(lines, *size, context.look, cursor, upto, is_study(experiment))
 
 
 def _places(index: int, axes: tuple[ParamAxis, ...]) -> dict[ParamAxis, int]:
@@ -204,7 +206,9 @@ def _figures(study: Study, index: int, item: VisibleAgent, text: Format) -> list
         interval = f"{text(reading.low)} to {text(reading.high)}"
     elif reading.high > reading.mean:
         error = float(f"{reading.high - reading.mean:.2g}")
-        interval = f"± {text(error) if text.is_share else compact(error)}"
+        if study.measure.form == "mean":
+            text = Format(decimals=places(error, 2))
+        interval = f"± {text(error)}"
     remark = Span("")
     if reading.cut_short:
         remark = Span("× cut short", "warn")

@@ -242,6 +242,6 @@ def test_arrows_change_epsilon_and_the_scaling_charts_follow():
     user = User("-a naive -a median-elimination --runs 3").press("left")
     assert "42,390" in user.text
     assert "Samples to halt" in user.press("m").text
-    for variable in ("epsilon", "delta", "arms"):
+    for variable in ("ε", "δ", "arms"):
         assert f"Samples against {variable}" in user.press("m").text
         assert user.text.count("■") >= 5 + 2

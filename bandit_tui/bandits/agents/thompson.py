@@ -67,6 +67,7 @@ class Thompson(Agent[ThompsonMemory], name="thompson"):
     )
 
     def index(self, m: ThompsonMemory) -> Floats:
+        # For rewards of 0 or 1, a draw from Beta(successes, failures). See posteriors.py.
         return m.posterior.sample(m)
 
     def learn(self, m: ThompsonMemory, reward: Floats) -> None:

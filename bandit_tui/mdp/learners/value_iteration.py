@@ -29,6 +29,7 @@ class ValueIteration(Planner, name="value-iteration"):
     def sweep(self, model: Mdp, objective: Objective, last: Iteration) -> Iteration:
         if objective.average:
             return _relative_sweep(model, last)
+        # V <- max over a of R + gamma P V. The rest of this method only decides when to stop.
         greedy, v = bellman(model.chain, model.excess, objective.gamma, last.returns)
         if objective.horizon:
             return _one_step_longer(model, objective.horizon, last, greedy, v)

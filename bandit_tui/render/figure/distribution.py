@@ -65,6 +65,6 @@ def _row(axes: Axes, floor: float, row: Sampled, scale: Scale) -> dict[str, Arti
         if at[name] > scale.high:
             axes.text(scale.high, floor + 0.3, f"{words}: {at[name]:,.1f} →", ha="right", size=7.5)
         else:
-            axes.plot(at[name], y, sign, color="black", markersize=size, clip_on=False)
+            axes.plot(at[name], y, marker=sign, color="black", markersize=size, clip_on=False)
             keys[words] = mark(sign, size=size)
     return keys

@@ -156,7 +156,8 @@ def _series(
         for index in np.flatnonzero(shown & (places == cursor)).tolist():
             signs[index] = "⊗" if cut[index] else "○"
     if trend.best is not None and shown.all():
-        signs[trend.best], tip = tip, "•"
+        signs.setdefault(trend.best, tip)
+        tip = "•"
     tip = tip if len(x) <= _MOST_MARKS else ""
     marks = [Series(x[[i]], y[[i]], style, sign, marked=True) for i, sign in signs.items()]
     return Series(x[shown], y[shown], style, tip, selected=trend.selected, marked=True), marks
