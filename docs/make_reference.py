@@ -5,7 +5,7 @@ from pathlib import Path
 import bandit_tui.ui.commands  # noqa: F401
 from bandit_tui.components import plain
 from bandit_tui.experiments import catalog
-from bandit_tui.experiments.claims import Claim
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.files.course import chapters
 from bandit_tui.files.experiments import notes
 from bandit_tui.params import show

@@ -5,9 +5,8 @@ from typing import NamedTuple
 from bandit_tui.components import Component, plain
 from bandit_tui.errors import InputError, at, unknown
 from bandit_tui.experiments.axes import Owner
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.lesson import TryStep
+from bandit_tui.experiments.lesson import Claim, TryStep
 
 
 class OwnedKey(NamedTuple):

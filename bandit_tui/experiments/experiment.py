@@ -20,9 +20,8 @@ from bandit_tui.experiments.axes import (
     read_axis,
     refuse_for_files,
 )
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.kind import A_co, Job, K_co, P_co
-from bandit_tui.experiments.lesson import Notes, TryPlan
+from bandit_tui.experiments.lesson import Claim, Notes, TryPlan
 from bandit_tui.experiments.view_settings import SavedView
 from bandit_tui.params import glimpse
 

@@ -11,8 +11,8 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from bandit_tui.arrays import Array, Bools, Floats, Ints
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.kind import A, Job, Kind, P, Task
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.measures import Measure, Reading, Steps, Theory, finite
 from bandit_tui.experiments.report import Fields

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, 
 from typing_extensions import TypeVar
 
 from bandit_tui.components import Component, normal_keys
-from bandit_tui.experiments.claims import Claim
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.measures import Measure, Theory
 from bandit_tui.experiments.report import Fields, Report

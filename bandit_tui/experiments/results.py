@@ -12,9 +12,9 @@ from bandit_tui import __version__, data
 from bandit_tui.components import FromFile
 from bandit_tui.data import verdict_of
 from bandit_tui.experiments.axes import describe
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment, Point
 from bandit_tui.experiments.kind import A_co, K_co, P_co, R
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.report import Fields, Report, Row
 from bandit_tui.experiments.serialize import FORMAT, to_table

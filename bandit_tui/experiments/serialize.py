@@ -10,10 +10,9 @@ from bandit_tui.errors import InputError, at, quoted, unknown
 from bandit_tui.experiments import catalog
 from bandit_tui.experiments.axes import ParamAxis, build, read_axis
 from bandit_tui.experiments.changes import check_plan
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import MAX_AGENTS, Entry, Experiment, label_with_lists
 from bandit_tui.experiments.kind import Kind
-from bandit_tui.experiments.lesson import Notes, TryPlan, TryStep
+from bandit_tui.experiments.lesson import Claim, Notes, TryPlan, TryStep
 from bandit_tui.experiments.saved_view import check_view, usable_view
 from bandit_tui.experiments.shorthand import appearance, spec_table
 from bandit_tui.experiments.view_settings import SavedView

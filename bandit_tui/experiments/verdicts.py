@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.experiments.claims import Claim
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.margins import Difference, Doubt, RunValues, combine
 from bandit_tui.experiments.report import Fields
 from bandit_tui.experiments.stats import Estimate

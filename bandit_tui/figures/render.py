@@ -19,9 +19,9 @@ from bandit_tui.experiments.studies import is_study
 from bandit_tui.present.numbers import count
 from bandit_tui.present.showing import OnScreen
 from bandit_tui.present.studies import study_charts
-from bandit_tui.render.figure.fonts import OWN_FONT, fonts_for
 from bandit_tui.render.figure.page import Page, wrapped
 from bandit_tui.render.figure.trends import draw_studies
+from bandit_tui.render.figure.typeset import OWN_FONT, fonts_for
 
 
 class Rendered(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bandit_tui.arrays import Array, Floats, Ints
-from bandit_tui.experiments.compare.timeline import EVERY_STEP
+from bandit_tui.experiments.compare.record import EVERY_STEP
 from bandit_tui.experiments.view_settings import ViewSettings
 
 # An MDP race of more steps than this has a log axis, unless the viewer says otherwise.

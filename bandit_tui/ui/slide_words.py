@@ -5,9 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from bandit_tui.experiments.changes import beyond_the_exercise, changes, is_set, touches
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.lesson import TryPlan, TryStep
+from bandit_tui.experiments.lesson import Claim, TryPlan, TryStep
 from bandit_tui.files.experiments import lessons
 from bandit_tui.files.experiments import notes as lesson_notes
 from bandit_tui.render.terminal.text import Line

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from bandit_tui.data import has_verdict
 from bandit_tui.experiments.axes import Owner
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Entry, Experiment
 from bandit_tui.experiments.kind import Job
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.saved_view import ZOOMS, named, opening_settings, usable_view
 from bandit_tui.experiments.view_settings import SPEEDS, SavedView
 from bandit_tui.ui.forms import Field, agent_form, problem_form, settings_form

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from bandit_tui.experiments.claims import Claim
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.results import Results
 from bandit_tui.experiments.verdicts import Judgement, Ruling
 from bandit_tui.present.numbers import with_error

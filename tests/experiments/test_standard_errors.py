@@ -5,7 +5,7 @@ import pytest
 
 import bandit_tui
 from bandit_tui.experiments.compare.accumulator import CurveAccumulator
-from bandit_tui.experiments.compare.timeline import Timeline
+from bandit_tui.experiments.compare.record import Timeline
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.verdicts import standings
 from bandit_tui.present.framing import Trace, Window, pooled, smoothed

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import bandit_tui
-from bandit_tui.experiments.claims import Claim
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.margins import Difference, RunValues
 from bandit_tui.experiments.verdicts import judge, judge_shares, standings
 from tests.helpers import User, agents

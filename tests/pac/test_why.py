@@ -8,8 +8,7 @@ import pytest
 
 from bandit_tui.mdp.method import NOWHERE
 from bandit_tui.pac.method import Gauge, explain
-from bandit_tui.views.audit.banner import true_loss
-from bandit_tui.views.audit.gauge import gauge_line
+from bandit_tui.views.audit.banner import gauge_line, true_loss
 from tests.helpers import User
 
 NAMES = [f"arm {arm}" for arm in range(10)]

@@ -18,6 +18,7 @@ from bandit_tui.present.showing import OnScreen
 from bandit_tui.render.terminal import heat, steps, trends
 from bandit_tui.views.audit import spread as samples
 from bandit_tui.views.compare import spread
+from bandit_tui.views.mdp import values as value_charts
 from tests.helpers import User
 
 
@@ -96,7 +97,8 @@ def check_lines(panels, axis, page):
     ],
 )
 def test_screen_and_figure_agree_on_every_named_chart(options, monkeypatch):
-    lines, maps, rulers = [], [], []
+    lines, maps, rulers, values = [], [], [], []
+    spy(monkeypatch, value_charts, "charts", values)
     for module in (steps, trends):
         spy(monkeypatch, module, "charts", lines)
     spy(monkeypatch, heat, "_cells", maps)
@@ -105,12 +107,17 @@ def test_screen_and_figure_agree_on_every_named_chart(options, monkeypatch):
     user = User(f"{options} --runs 4", size=(150, 50)).press("G")
     for name in chart_names(user.experiment):
         assert user.state.tab.view.chart(user.experiment) == name
-        for calls in (lines, maps, rulers):
+        for calls in (lines, maps, rulers, values):
             calls.clear()
         user.state.tab.view.draw(user.state.context, 120, 46)
         page = on_paper(user)
         if lines:
             check_lines(*lines[-1][:2], page)
+        elif values:
+            printed = {axes.get_title("center"): axes for axes in page.get_axes()}
+            for panel in values[-1][0]:
+                on_page = printed[panel.title].lines[0].get_ydata()
+                assert panel.series[0].y == pytest.approx(on_page)
         elif maps:
             images = [image.get_array() for axes in page.get_axes() for image in axes.images]
             assert np.allclose([call[0].grid for call in maps], images)
@@ -119,6 +126,6 @@ def test_screen_and_figure_agree_on_every_named_chart(options, monkeypatch):
             assert (axis.low, axis.high) == pytest.approx(axes.get_xlim())
             assert axis.log == (axes.get_xscale() == "log")
         else:
-            # These are a table and a world's picture, which have no axes on screen.
-            assert name in ("pulls", "run")
+            # On screen this is a table.
+            assert name == "pulls"
         user.press("m")

@@ -14,7 +14,7 @@ import bandit_tui
 from bandit_tui.experiments.view_settings import ViewSettings
 from bandit_tui.figures.render import draw
 from bandit_tui.present.showing import OnScreen
-from bandit_tui.render.figure.fonts import fonts_for
+from bandit_tui.render.figure.typeset import fonts_for
 
 
 @cache

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from bandit_tui.mdp.worlds.line import Line
+from bandit_tui.present.watched import Watched
 from bandit_tui.render.terminal.chart import Look
 from bandit_tui.render.terminal.symbols import LOOKALIKE
 from bandit_tui.render.terminal.text import cells
 from bandit_tui.views.mdp.pictures import picture_of
 from bandit_tui.views.mdp.pictures.colours import meanings
 from bandit_tui.views.mdp.pictures.scene import Room, Scene
-from bandit_tui.views.mdp.watched import Watched
 from tests.helpers import User
 
 PLANNER = "-a value-iteration"

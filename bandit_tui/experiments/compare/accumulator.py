@@ -3,8 +3,7 @@
 import numpy as np
 
 from bandit_tui.arrays import Array, Floats, Ints, accumulate
-from bandit_tui.experiments.compare.record import Curves
-from bandit_tui.experiments.compare.timeline import Timeline
+from bandit_tui.experiments.compare.record import Curves, Timeline
 from bandit_tui.experiments.stats import Moments
 
 

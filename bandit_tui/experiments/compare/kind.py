@@ -6,15 +6,14 @@ from typing import ClassVar, Self
 from bandit_tui.bandits import agents, problems
 from bandit_tui.bandits.agent import Agent
 from bandit_tui.bandits.problem import Bandit
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.compare.measures import MEASURES, bandit_theory
-from bandit_tui.experiments.compare.record import METRICS, Curves
+from bandit_tui.experiments.compare.record import METRICS, Curves, Timeline
 from bandit_tui.experiments.compare.report import CompareReport
 from bandit_tui.experiments.compare.settings import BanditKind
 from bandit_tui.experiments.compare.task import CompareTask
-from bandit_tui.experiments.compare.timeline import Timeline
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.kind import Job, import_all
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.measures import Measure, Theory
 from bandit_tui.experiments.verdicts import Standing, standings

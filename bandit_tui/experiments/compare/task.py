@@ -12,9 +12,8 @@ from bandit_tui.bandits.random_numbers import CommonRandomNumbers, StepBlock
 from bandit_tui.bandits.rewards import Bounded
 from bandit_tui.experiments.compare.accumulator import CurveAccumulator
 from bandit_tui.experiments.compare.arm_results import ArmTally
-from bandit_tui.experiments.compare.record import Curves
+from bandit_tui.experiments.compare.record import Curves, Timeline
 from bandit_tui.experiments.compare.spread import Endings, LastPulls, Spread
-from bandit_tui.experiments.compare.timeline import Timeline
 from bandit_tui.experiments.kind import Key, Task
 from bandit_tui.experiments.stats import Moments
 

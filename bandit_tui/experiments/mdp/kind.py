@@ -6,10 +6,10 @@ from typing import ClassVar, Self
 from bandit_tui.arrays import Array
 from bandit_tui.components import Component
 from bandit_tui.errors import InputError, at
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
 from bandit_tui.experiments.halting import Halting
 from bandit_tui.experiments.kind import Job, import_all
+from bandit_tui.experiments.lesson import Claim
 from bandit_tui.experiments.margins import RunValues
 from bandit_tui.experiments.mdp.defaults import (
     USUAL_SECONDS,

@@ -1,4 +1,4 @@
-"""Paragraphs on paper, placed in inches from its top left corner."""
+"""Sets paragraphs on a page, in fonts that have their characters."""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +8,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 import matplotlib
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.ft2font import FT2Font
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Transform
@@ -126,3 +128,31 @@ class Paragraph:
         for bar in self.bars:
             ends = [top + self.above / 2, top + self.height + self.above / 2]
             page.add_artist(Line2D([left + bar] * 2, ends, color="0.75", transform=on_paper(page)))
+
+
+OWN_FONT = "DejaVu Sans"
+
+
+def fonts_for(text: str) -> tuple[list[str], str]:
+    """The font families that `text` needs, in order, and the characters that none of them has."""
+    families = [OWN_FONT]
+    missing = _lacking(FT2Font(font_manager.findfont(OWN_FONT)), set(text) - {"\n"})
+    if not missing:
+        return families, ""
+    # Asked afresh, since matplotlib's own list lacks any font installed after its first use.
+    for path in sorted(font_manager.findSystemFonts()):
+        try:
+            font = FT2Font(path)
+            if font.scalable and (left := _lacking(font, missing)) != missing:
+                font_manager.fontManager.addfont(path)
+                families.append(font.family_name)
+                missing = left
+        except (OSError, RuntimeError):  # A damaged font, or a sort that matplotlib cannot draw.
+            continue
+        if not missing:
+            break
+    return families, "".join(sorted(missing))
+
+
+def _lacking(font: FT2Font, characters: set[str]) -> set[str]:
+    return {character for character in characters if not font.get_char_index(ord(character))}

@@ -5,9 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 
 from bandit_tui.errors import InputError, quoted
-from bandit_tui.experiments.claims import Claim
 from bandit_tui.experiments.experiment import Experiment
-from bandit_tui.experiments.lesson import TryPlan
+from bandit_tui.experiments.lesson import Claim, TryPlan
 from bandit_tui.experiments.serialize import Table
 from bandit_tui.params import show
 from bandit_tui.ui.actions import action

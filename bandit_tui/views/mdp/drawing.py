@@ -17,8 +17,8 @@ from bandit_tui.views.mdp.pictures.cells import Cells, draw_grid
 from bandit_tui.views.mdp.pictures.colours import colour_legend
 from bandit_tui.views.mdp.pictures.maze import MazePicture, landmarks, swatch
 from bandit_tui.views.mdp.pictures.scene import Room, Scene
+from bandit_tui.views.mdp.table import MdpContext
 from bandit_tui.views.mdp.view import MdpView
-from bandit_tui.views.mdp.watched import MdpContext
 from bandit_tui.views.view import ProblemChanges
 
 BLANK = "/".join(["S.......", *["........"] * 4, ".......G"])

@@ -6,7 +6,7 @@ from bandit_tui.views.mdp.pictures import picture_of
 from bandit_tui.views.mdp.pictures.colours import colour_legend
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, WorldPicture
 from bandit_tui.views.mdp.status import known_share, status
-from bandit_tui.views.mdp.values import has_values, value_chart
+from bandit_tui.views.mdp.values import value_chart
 
 # The least room in which a chart can be read.
 _CHART = Room(40, 7)
@@ -17,7 +17,7 @@ _OWN_CORNERS = str.maketrans("├┤", "╭╮")
 
 def run_panel(scene: Scene, title: Line, width: int, height: int) -> list[Line]:
     """The picture comes first. The chart goes beside it or below, if it leaves the room."""
-    if not has_values(scene.run):
+    if not scene.run.has_values:
         return world_panel(scene, title, width, height)
     picture, inner = picture_of(scene), width - 2
     words = status_rows(scene, inner, height)

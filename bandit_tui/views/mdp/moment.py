@@ -4,10 +4,10 @@ import numpy as np
 
 from bandit_tui.arrays import Floats
 from bandit_tui.experiments.view_settings import Colours
+from bandit_tui.present.watched import Watched
 from bandit_tui.render.terminal.chart import Look
 from bandit_tui.views.mdp.pictures.colours import meanings
 from bandit_tui.views.mdp.pictures.scene import Scene
-from bandit_tui.views.mdp.watched import Watched
 
 _TRAIL = 8
 

@@ -9,18 +9,18 @@ from bandit_tui.mdp.planner import Planner
 from bandit_tui.pac.method import Gauge
 from bandit_tui.pac.why import Why
 from bandit_tui.present.numbers import count
+from bandit_tui.present.watched import Watched
 from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.views.audit.banner import (
     OUT_OF_BUDGET,
     ended,
+    gauge_line,
     going_on,
     halt_headline,
     headline,
     true_loss,
     verdict,
 )
-from bandit_tui.views.audit.gauge import gauge_line
-from bandit_tui.views.mdp.watched import Watched
 
 
 def status(run: Watched, width: int, rows: int) -> list[Line]:

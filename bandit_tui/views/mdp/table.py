@@ -13,7 +13,10 @@ from bandit_tui.present.numbers import compact
 from bandit_tui.render.terminal.text import Span
 from bandit_tui.views.audit.table import audit_board, guarantee_cell, samples_cell
 from bandit_tui.views.leaderboard import Leaderboard, Row, standing_cell, standing_title
-from bandit_tui.views.mdp.watched import MdpContext
+from bandit_tui.views.view import ViewContext, VisibleAgent
+
+MdpContext = ViewContext[MdpKind, World, MdpMethod, MdpRecord]
+VisibleMethod = VisibleAgent[MdpKind, World, MdpMethod, MdpRecord]
 
 
 def audit_with_returns(context: MdpContext, wide: bool) -> Leaderboard:

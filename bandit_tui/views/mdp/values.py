@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.arrays import Floats, Ints
+from bandit_tui.present.watched import Watched
 from bandit_tui.render.terminal.axes import Axis, across, upward
 from bandit_tui.render.terminal.chart import (
     Fill,
@@ -19,7 +20,6 @@ from bandit_tui.render.terminal.chart import (
 from bandit_tui.render.terminal.clicks import RunAction
 from bandit_tui.render.terminal.text import Line, Span, cells, walls
 from bandit_tui.render.terminal.themes import ink
-from bandit_tui.views.mdp.watched import Watched
 
 _TWO_PANELS = 14
 # The cells of a panel's top edge that neither its title nor its legend can use.
@@ -28,16 +28,12 @@ _FRAME = 6
 _WIDE = 60
 
 
-def has_values(run: Watched) -> bool:
-    return bool(np.isfinite([run.last.lower, run.last.upper, run.last.estimate]).any())
-
-
 def value_chart(run: Watched, width: int, height: int, look: Look) -> list[Line]:
-    frames, states = run.record.frames, _states(run)
+    frames, states = run.record.frames, run.valued_states
     own_row = width < _WIDE and height > _TWO_PANELS
     if own_row:
         height -= 1
-    x = np.array([frame.samples if run.last.samples else frame.now.plans for frame in frames])
+    x = run.clock
     if _halts_on_g(run):
         rows = share_rows(height, 2 if height >= _TWO_PANELS else 1)
         panels = [_value_panel(run, x, states[-1], rows[0], width, own_row)]
@@ -63,18 +59,6 @@ def _halts_on_g(run: Watched) -> bool:
     return run.walks and run.method.halts and not run.knows_states and run.last.margin > 0
 
 
-def _states(run: Watched) -> list[int]:
-    """The start, and the state where an unbroken walk halted."""
-    if run.last.halted and not run.in_episodes and run.last.state != run.start:
-        return [run.start, run.last.state]
-    return [run.start]
-
-
-def _place(run: Watched, state: int) -> str:
-    name = run.state_name(state)
-    return "the start" if run.in_episodes else f"state {name}"
-
-
 class _Curve(NamedTuple):
     sign: str
     name: str
@@ -83,16 +67,12 @@ class _Curve(NamedTuple):
 
 
 def _curves(run: Watched, state: int) -> list[_Curve]:
-    """Its estimate, or else those of its two limits that it keeps, frame by frame."""
-    snapshots = [frame.now for frame in run.record.frames]
-    upper, lower, estimate = np.clip(
-        [(now.upper[state], now.lower[state], now.estimate[state]) for now in snapshots], 0, 1
-    ).T
-    if run.method.guarantee == "none" and np.isfinite(estimate).any():
-        return [_Curve("◆", "its estimate", estimate, ink(run.slot))]
-    floor = "certified" if run.method.certifies_value else "lower"
-    limits = [_Curve("▼", "upper", upper, "warn"), _Curve("▲", floor, lower, "accent")]
-    return [limit for limit in limits if np.isfinite(limit.values).any()]
+    looks = {"its estimate": ("◆", ink(run.slot)), "upper": ("▼", "warn")}
+    curves = []
+    for name, values in run.value_curves(state):
+        sign, colour = looks.get(name, ("▲", "accent"))
+        curves.append(_Curve(sign, name, values, colour))
+    return curves
 
 
 def _keys(curves: list[_Curve]) -> Line:
@@ -120,7 +100,7 @@ def _value_panel(run: Watched, x: Ints, state: int, rows: int, width: int, named
             series.append(Series(x[[0, -1]], good_enough, "good", dotted=True))
             keys.append(Span(" ·· V* − ε", "good"))
     vertical = _vertical([line.y for line in series], rows)
-    title = f"Value at {_place(run, state)}"
+    title = f"Value at {run.place(state)}"
     if len(title) + cells(keys) + _FRAME > width:
         title = "V(start)" if run.in_episodes else f"V({run.state_name(state)})"
     while len(title) + cells(keys) + _FRAME > width and keys:
@@ -140,7 +120,7 @@ def _g_panel(run: Watched, x: Ints, state: int, rows: int) -> Panel:
     legend = [Span("▼ G", colour), Span(f"  ·· ε {epsilon:g}", "good")]
     vertical = _vertical([line.y for line in series], rows)
     return Panel(
-        f"Loss bound G at {_place(run, state)}", series, vertical, rows, legend, RunAction("metric")
+        f"Loss bound G at {run.place(state)}", series, vertical, rows, legend, RunAction("metric")
     )
 
 

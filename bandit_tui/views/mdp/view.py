@@ -7,6 +7,7 @@ from bandit_tui.mdp.world import World
 from bandit_tui.present.curves import walk_charts, walk_window
 from bandit_tui.present.distributions import halting_only, samples_distribution
 from bandit_tui.present.numbers import fixed
+from bandit_tui.present.watched import Watched
 from bandit_tui.render.terminal.steps import StepPanels
 from bandit_tui.render.terminal.text import Line, Span, block
 from bandit_tui.views.audit.spread import spread_chart
@@ -15,9 +16,7 @@ from bandit_tui.views.leaderboard import Leaderboard
 from bandit_tui.views.mdp.layout import chart_panel, run_panel, world_panel
 from bandit_tui.views.mdp.moment import scene_of
 from bandit_tui.views.mdp.pictures.scene import Scene
-from bandit_tui.views.mdp.table import audit_with_returns, log_board, race_board
-from bandit_tui.views.mdp.values import has_values
-from bandit_tui.views.mdp.watched import MdpContext, Watched
+from bandit_tui.views.mdp.table import MdpContext, audit_with_returns, log_board, race_board
 from bandit_tui.views.view import Stretch
 
 
@@ -117,7 +116,7 @@ class MdpView(AuditView[MdpKind, World, MdpMethod, MdpRuns, MdpFrame]):
             title.append(Span(f", {self.run_title(context)}", "muted"))
         if not self.zoom:
             return run_panel(scene, title, width, height)
-        if self.zoom == 2 and has_values(scene.run) and height >= 12:
+        if self.zoom == 2 and scene.run.has_values and height >= 12:
             return chart_panel(scene, title, width, height)
         return world_panel(scene, title, width, height)
 

@@ -1,16 +1,27 @@
-"""One run at one moment: each arm's estimate, in its confidence interval."""
+"""One run of a best-arm method: its arms' intervals, and why it goes on or has stopped."""
 
 import numpy as np
 
 from bandit_tui.arrays import Floats
 from bandit_tui.bandits.rewards import Bounded
+from bandit_tui.experiments.pac.kind import Pac
 from bandit_tui.experiments.pac.record import PacFrame
-from bandit_tui.present.numbers import compact, fixed
+from bandit_tui.pac.method import Method, explain
+from bandit_tui.present.numbers import compact, count, fixed
 from bandit_tui.present.terms import Terms
 from bandit_tui.render.terminal.axes import Axis, across, ruler
 from bandit_tui.render.terminal.text import Line, Span, cells, fit, walls
 from bandit_tui.render.terminal.themes import ink, shades
 from bandit_tui.render.terminal.tracks import Track, visible_arms
+from bandit_tui.views.audit.banner import (
+    OUT_OF_BUDGET,
+    ended,
+    gauge_line,
+    going_on,
+    halt_headline,
+    headline,
+    verdict,
+)
 
 
 class Intervals:
@@ -135,3 +146,35 @@ def _scale(now: PacFrame, width: int) -> Axis:
         return across(rewards.low, rewards.high, width)
     margin = max(rewards.span / 2, np.ptp(now.means) / 4) or 1
     return across(now.means.min() - margin, now.means.max() + margin, width)
+
+
+def status(
+    kind: Pac,
+    method: Method,
+    now: PacFrame,
+    names: list[str],
+    width: int,
+    rows: int,
+    undecided: bool = False,
+) -> list[Line]:
+    """`undecided` says that the arms come from data that do not separate them."""
+    search, aims_to_halt = now.search, method.guarantee != "none"
+    why, samples = explain(method, search, names, bool(now.halted)), count(now.samples, "sample")
+    gauge: Line = []
+    if search.rewards.span and (search.count.all() or (now.samples and not method.opens)):
+        ending = "halts" if aims_to_halt else "ends"
+        gauge = gauge_line(method.gauge(search), kind.epsilon, bool(now.halted), width, ending)
+    if now.halted is None:
+        return going_on([Span(f" {samples} so far", "muted")], why, gauge, width, rows)
+    arm = search.leader[0]
+    loss = now.means.max() - now.means[arm]
+    head = halt_headline(kind, now.halted, f"{names[arm]} after {samples}", loss, width)
+    reason = OUT_OF_BUDGET if aims_to_halt and not now.halted else why.stop
+    claim = verdict(kind, method.guarantee, now.halted, loss, width)
+    if undecided and now.halted:
+        head = headline("HALTED", "warn", f"{names[arm]} after {samples}")
+        claim = [Span(" A replay only: the real best arm is not known.", "warn")]
+        reason = ""
+    elif undecided:
+        claim = [Span(" It makes no claim.")]
+    return ended(head, claim, reason, gauge, width, rows)

@@ -17,8 +17,7 @@ from bandit_tui.render.terminal.text import Line, Span, block, rule, walls
 from bandit_tui.render.terminal.trends import draw_trends
 from bandit_tui.views.audit.spread import spread_chart
 from bandit_tui.views.audit.view import AuditView
-from bandit_tui.views.pac.intervals import Intervals
-from bandit_tui.views.pac.status import status
+from bandit_tui.views.pac.intervals import Intervals, status
 from bandit_tui.views.view import ViewContext, VisibleAgent
 
 PacContext = ViewContext[Pac, Bandit, Method, PacRecord]

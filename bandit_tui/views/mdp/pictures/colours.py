@@ -8,11 +8,11 @@ from bandit_tui.arrays import Floats, Ints
 from bandit_tui.experiments.mdp.meanings import colour_meanings
 from bandit_tui.experiments.view_settings import Colours
 from bandit_tui.present.numbers import compact
+from bandit_tui.present.watched import Watched
 from bandit_tui.render.terminal.clicks import RunAction
 from bandit_tui.render.terminal.text import Line, Span, restyle
 from bandit_tui.render.terminal.themes import LEVELS, shades
 from bandit_tui.views.mdp.pictures.scene import Scene
-from bandit_tui.views.mdp.watched import Watched
 
 _TOP = LEVELS - 1
 # Where a theme cannot tint the ground, the level shows as a texture, which needs no colour.

@@ -13,6 +13,7 @@ from bandit_tui.mdp.world import Layout
 from bandit_tui.mdp.worlds.deep_sea import DeepSea
 from bandit_tui.mdp.worlds.gym import Gymnasium
 from bandit_tui.present.numbers import compact
+from bandit_tui.present.watched import Watched
 from bandit_tui.render.terminal.chart import Look
 from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.render.terminal.themes import shades
@@ -27,7 +28,6 @@ from bandit_tui.views.mdp.pictures.cells import (
 )
 from bandit_tui.views.mdp.pictures.colours import Paint, paints, value_decimals
 from bandit_tui.views.mdp.pictures.scene import Room, Scene, WorldPicture
-from bandit_tui.views.mdp.watched import Watched
 
 _BARS = "▂▃▄▅▆▇█"
 

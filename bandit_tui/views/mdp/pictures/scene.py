@@ -15,10 +15,10 @@ from bandit_tui.mdp.learners.sparse_sampling import SparseSampling
 from bandit_tui.mdp.method import MdpSnapshot
 from bandit_tui.mdp.planner import Planner
 from bandit_tui.mdp.world import World
+from bandit_tui.present.watched import Watched
 from bandit_tui.render.terminal.chart import Look
 from bandit_tui.render.terminal.text import Line, Span
 from bandit_tui.render.terminal.themes import ink
-from bandit_tui.views.mdp.watched import Watched
 
 
 @dataclass(frozen=True, eq=False)

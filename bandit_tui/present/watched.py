@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from bandit_tui.mdp.known_states import KnownStates
 from bandit_tui.mdp.learner import Learner
 from bandit_tui.mdp.method import MdpMethod, MdpSnapshot
 from bandit_tui.mdp.world import World
-from bandit_tui.views.view import ViewContext, VisibleAgent
 
-MdpContext = ViewContext[MdpKind, World, MdpMethod, MdpRecord]
-VisibleMethod = VisibleAgent[MdpKind, World, MdpMethod, MdpRecord]
+
+class ValueCurve(NamedTuple):
+    name: Literal["its estimate", "upper", "lower", "certified"]
+    values: Floats
 
 
 class Watched(NamedTuple):
@@ -91,6 +92,37 @@ class Watched(NamedTuple):
                 if state in states:
                     return f"({row},{states.index(state)})"
         return self.world.state_name(state)
+
+    @property
+    def has_values(self) -> bool:
+        return bool(np.isfinite([self.last.lower, self.last.upper, self.last.estimate]).any())
+
+    @property
+    def clock(self) -> Ints:
+        """By frame: its samples, or a planner's iterations."""
+        frames = self.record.frames
+        return np.array([f.samples if self.last.samples else f.now.plans for f in frames])
+
+    @property
+    def valued_states(self) -> list[int]:
+        """The start, and the state where an unbroken walk halted."""
+        if self.last.halted and not self.in_episodes and self.last.state != self.start:
+            return [self.start, self.last.state]
+        return [self.start]
+
+    def place(self, state: int) -> str:
+        return "the start" if self.in_episodes else f"state {self.state_name(state)}"
+
+    def value_curves(self, state: int) -> list[ValueCurve]:
+        """Its estimate, or else those of its two limits that it keeps, frame by frame."""
+        snapshots = [frame.now for frame in self.record.frames]
+        upper, lower, estimate = np.clip(
+            [(now.upper[state], now.lower[state], now.estimate[state]) for now in snapshots], 0, 1
+        ).T
+        if self.method.guarantee == "none" and np.isfinite(estimate).any():
+            return [ValueCurve("its estimate", estimate)]
+        floor = ValueCurve("certified" if self.method.certifies_value else "lower", lower)
+        return [c for c in (ValueCurve("upper", upper), floor) if np.isfinite(c.values).any()]
 
 
 @lru_cache(maxsize=2)
