@@ -24,7 +24,6 @@ def distribution_height(chart: Distribution) -> float:
 
 
 def draw_distribution(axes: Axes, chart: Distribution) -> None:
-    """Each histogram has its own vertical scale."""
     keys: dict[str, Artist] = {
         "5% to 95%": Line2D([], [], color="0.4", linewidth=1),
         "middle half": Line2D([], [], color="0.4", linewidth=5, solid_capstyle="butt"),
@@ -34,6 +33,7 @@ def draw_distribution(axes: Axes, chart: Distribution) -> None:
         keys |= _row(axes, -place, row, chart.across)
     if least := chart.rows[0].marks.get("lower_bound"):
         keys[f"lower bound on\nthe mean, {least:,.0f}"] = axes.axvline(least, color="0.3", ls=":")
+    keys["each histogram\nhas its own scale"] = mark("")
     labels = ["\n".join([wrapped(row.label, 26), *row.remarks]) for row in chart.rows]
     axes.set_yticks(0.2 - np.arange(len(labels)), labels, fontsize=7.5)
     axes.tick_params(axis="y", length=0)
