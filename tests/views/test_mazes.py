@@ -114,3 +114,10 @@ def test_a_small_screen_counts_the_known_states():
 def test_a_cell_is_named_by_its_row_and_column():
     user = User("-p grid:map=..#/.../GS.,slip=0 -a value-iteration").press("G")
     assert "from state (2,1)" in user.text
+
+
+def test_drawing_keeps_to_the_world_where_the_first_chart_is_of_reward():
+    user = User("-p grid:map=S.#/..G -a q-learning --runs 2 --budget 50").press("V")
+    view = user.state.tab.view
+    assert type(view).__name__ == "DrawingView"
+    assert view.chart(user.experiment) == "run" and view.stretch(user.state.context) is None

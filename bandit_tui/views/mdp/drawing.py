@@ -78,7 +78,7 @@ class DrawingView(MdpView):
         self.cursor: Place = (0, 0)
         self.brush = "#"
 
-    def _arrangement(self, experiment: Experiment[MdpKind, World, MdpMethod]) -> str:
+    def chart(self, experiment: Experiment[MdpKind, World, MdpMethod]) -> str:
         return "run"
 
     def takes(self, key: str) -> bool:
