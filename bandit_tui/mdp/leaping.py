@@ -7,7 +7,7 @@ Here the run is the first axis of every array.
 """
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ import numpy as np
 from bandit_tui.arrays import Bools, Floats, Ints, Rng, sum_by
 from bandit_tui.mdp.method import Setting
 from bandit_tui.mdp.model import Mdp
+from bandit_tui.mdp.moves import moves_of, routes_of
 
 
 class Position(NamedTuple):
@@ -289,69 +290,3 @@ def leap_numbers(model: Mdp, setting: Setting, steps: float = np.inf) -> float:
     moving = min(choices, states) * min(blocks, states**2)
     counting = choices * min(blocks, states)
     return phases * (moving + counting) + halving + matrices
-
-
-class Moves(NamedTuple):
-    """The outcomes of each (state, action), with any return to the start counted as one more."""
-
-    probability: Floats
-    next_state: Ints
-    # For each outcome: which of the Chain's it is, and whether it ends an episode.
-    number: Ints
-    ends: Bools
-
-
-@lru_cache(maxsize=2)
-def moves_of(model: Mdp, discount: float | None) -> Moves:
-    """With a `discount`, every step ends the episode with chance 1 - discount."""
-    probability, following = model.chain.probability, model.chain.next_states
-    outcomes = probability.shape[2]
-    if discount is None:
-        return Moves(probability, following, np.arange(outcomes), np.zeros(outcomes, bool))
-    going_on = np.where(model.terminal[following], 0, discount)
-    starts = np.flatnonzero(model.start)
-    chances = [
-        probability * going_on,
-        *(probability * (1 - going_on) * model.start[s] for s in starts),
-    ]
-    states = [following, *(np.full(probability.shape, s) for s in starts)]
-    numbers = np.tile(np.arange(outcomes), len(chances))
-    ends = np.arange(len(numbers)) >= outcomes
-    return Moves(np.dstack(chances), np.dstack(states), numbers, ends)
-
-
-class Routes(NamedTuple):
-    """Each state's moves, grouped by the neighbour that they lead to. Padding has no chance."""
-
-    # By (state, neighbour).
-    next_state: Ints
-    # By (state, neighbour, way of getting there).
-    action: Ints
-    outcome: Ints
-    probability: Floats
-
-
-@lru_cache(maxsize=2)
-def routes_of(model: Mdp, discount: float | None) -> Routes:
-    moves = moves_of(model, discount)
-    possible = moves.probability.nonzero()
-    order = np.lexsort((moves.next_state[possible], possible[0]))
-    state, action, outcome = (index[order] for index in possible)
-    following = moves.next_state[state, action, outcome]
-    _, first_way, route = np.unique(
-        state * len(moves.probability) + following, return_index=True, return_inverse=True
-    )
-    neighbour = route - route[state.searchsorted(state)]
-    way = np.arange(len(route)) - first_way[route]
-    shape = len(moves.probability), neighbour.max() + 1, way.max() + 1
-    routes = Routes(
-        np.zeros(shape[:2], np.intp),
-        np.zeros(shape, np.intp),
-        np.zeros(shape, np.intp),
-        np.zeros(shape),
-    )
-    routes.next_state[state, neighbour] = following
-    routes.action[state, neighbour, way] = action
-    routes.outcome[state, neighbour, way] = outcome
-    routes.probability[state, neighbour, way] = moves.probability[state, action, outcome]
-    return routes
